@@ -1,0 +1,1 @@
+"""Trees as chains of IF-THEN rules."""

@@ -1,0 +1,1 @@
+"""Maximum Homologous Crossover."""

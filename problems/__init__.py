@@ -1,0 +1,1 @@
+"""Benchmark problems for the operators, and the studies that run them."""

@@ -1,0 +1,1 @@
+"""One seeded run of each problem: ``run(seed, **settings)`` returns a plain record."""
