@@ -1,0 +1,58 @@
+"""What both papers' reports do: run studies into one folder, and write tables and figures there."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from problems.studies import Study, StudyError, Table, compare, figure
+from problems.studies._plots import figure_class
+from problems.studies._study import failure_lines
+
+
+@dataclass(frozen=True)
+class Report:
+    folder: Path
+    seed: int = 0
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def compare(
+        self, run: Callable[..., Any], configurations: Mapping[str, Mapping[str, Any]], runs: int
+    ) -> Study:
+        """Runs are shared through the folder, so asking twice for the same ones costs nothing."""
+        study = compare(
+            run,
+            configurations,
+            runs=runs,
+            seed=self.seed,
+            jobs=self.jobs,
+            out=self.folder,
+            scheduler=self.scheduler,
+        )
+        if study.failures:
+            raise StudyError("; ".join(failure_lines(study.failures)))
+        return study
+
+    def table(
+        self, stem: str, title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]
+    ) -> None:
+        """Print a table, and write it to ``stem.md`` and ``stem.csv``."""
+        table = Table(header, rows)
+        table.save(self.folder / stem)
+        click.echo(f"{title}\n\n{table}\n\nWrote {self.folder / stem}.md and .csv\n")
+
+    @contextmanager
+    def figure(self, stem: str, rows: int = 1, columns: int = 1, **options: Any) -> Iterator[Any]:
+        """Yield axes, as ``problems.studies.figure`` does, and write ``stem.png``."""
+        path = self.folder / f"{stem}.png"
+        with figure(path, rows, columns, **options) as axes:
+            yield axes
+        click.echo(f"Wrote {path}")
+
+    def __post_init__(self) -> None:
+        figure_class()  # a missing matplotlib is told now, not after the runs
+        self.folder.mkdir(parents=True, exist_ok=True)
