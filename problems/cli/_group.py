@@ -21,7 +21,7 @@ class OneLineErrors(click.Group):
         except click.ClickException as error:
             _fail(error.format_message(), error.exit_code)
         except click.Abort:
-            _fail("interrupted; the same command with --out runs only what is missing", 130)
+            _fail("interrupted; with --out, the same command runs only what is missing", 130)
         except (ValueError, OSError, ImportError, RuntimeError, MemoryError) as error:
             _fail(str(error) or type(error).__name__, 1)
 

@@ -12,11 +12,12 @@ from typing import Any
 
 import click
 
+from problems.studies._cluster import on_cluster
 from problems.studies._identity import describe, full_settings
 from problems.studies._store import FORMAT, Record, Store, StudyError, run_key
 from problems.studies._study import Failure, Study, failure_lines
 from problems.studies._task import Crash, Task
-from problems.studies._workers import Outcomes, on_cluster, on_this_machine
+from problems.studies._workers import Outcomes, Runs, on_this_machine
 
 MAX_RUNS = 1_000_000
 
@@ -50,26 +51,28 @@ def compare(
     [13, 5, 2]
     """
     seeds = _checked_seeds(configurations, runs, seed, jobs)
-    tasks: dict[str, Task] = {}
+    if scheduler is not None and not scheduler.strip():
+        raise ValueError("scheduler must be an address such as tcp://127.0.0.1:8786, not empty")
+    planned: dict[str, tuple[Task, int]] = {}
     headers: dict[str, Record] = {}
     keys: dict[str, list[str]] = {}
     classes = _creator_classes()
     for name, settings in configurations.items():
         identity = _identity(run, name, settings, stored=out is not None)
-        keys[name] = []
+        task, keys[name] = Task(run, settings, classes), []
         for each in seeds:
             header = {"format": FORMAT, "seed": each, **identity}
             key = run_key(header) if out is not None else repr((name, each))
             keys[name].append(key)
-            headers[key], tasks[key] = header, Task(run, each, settings, classes)
+            headers[key], planned[key] = header, (task, each)
 
     store = None if out is None else Store(Path(out))
     records: dict[str, Record] = {}
     if store:
         store.open()
-        records = {key: store.records[key] for key in tasks if key in store.records}
+        records = {key: store.records[key] for key in planned if key in store.records}
     crashes: dict[str, Crash] = {}
-    missing = {key: task for key, task in tasks.items() if key not in records}
+    missing = {key: planned[key] for key in planned if key not in records}
     with closing(_carry_out(missing, jobs, scheduler)) as outcomes:
         for key, outcome in outcomes:
             if isinstance(outcome, Crash):
@@ -112,20 +115,20 @@ def _creator_classes() -> tuple[type, ...]:
     return tuple(kind for kind in vars(creator).values() if isinstance(kind, creator.MetaCreator))
 
 
-def _carry_out(tasks: dict[str, Task], jobs: int | None, scheduler: str | None) -> Outcomes:
-    """Run the tasks under a progress bar, which counts generations if there is only one."""
-    if not tasks:
+def _carry_out(runs: Runs, jobs: int | None, scheduler: str | None) -> Outcomes:
+    """Carry out the runs under a progress bar, which counts generations if there is only one."""
+    if not runs:
         return
-    key, task = next(iter(tasks.items()))
-    if len(tasks) == 1 and scheduler is None:
+    key, (task, seed) = next(iter(runs.items()))
+    if len(runs) == 1 and scheduler is None:
         generations = full_settings(task.run, task.settings).get("generations")
         if isinstance(generations, int) and "progress" in inspect.signature(task.run).parameters:
             with _progress_bar("generations", generations) as bar:
-                outcome = task(progress=lambda: bar.update(bar.pos < generations))
+                outcome = task(seed, progress=lambda: bar.update(bar.pos < generations))
             yield key, outcome
             return
-    outcomes = on_this_machine(tasks, jobs) if scheduler is None else on_cluster(tasks, scheduler)
-    with closing(outcomes), _progress_bar("runs", len(tasks)) as bar:
+    outcomes = on_this_machine(runs, jobs) if scheduler is None else on_cluster(runs, scheduler)
+    with closing(outcomes), _progress_bar("runs", len(runs)) as bar:
         for keyed_outcome in outcomes:
             yield keyed_outcome
             bar.update(1)
