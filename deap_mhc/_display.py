@@ -1,0 +1,102 @@
+"""An alignment, and the two ways to look at one."""
+
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Any
+
+from deap import gp
+
+from ._genes import Key, hashable
+from ._trees import node_text
+
+_GAP = "-"
+_COLOURS = {"match": "#d5dde5", "substitution": "#f2b134", "gap opposite": "#6bb5e8"}
+_LABELLED_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """What `align` returns. It prints as two rows, with `-` for a gap.
+
+    :ivar pairs: The columns in order, each (i, j), with None for a gap.
+    :ivar distance: Their cost.
+    :ivar a: The genes that i counts.
+    :ivar b: The genes that j counts.
+    """
+
+    pairs: list[tuple[int | None, int | None]]
+    distance: int
+    a: tuple[Any, ...] = field(repr=False)
+    b: tuple[Any, ...] = field(repr=False)
+    key: Key | None = field(default=None, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        top, bottom = self._rows()
+        widths = [max(_width(x), _width(y)) for x, y in zip(top, bottom)]
+        return "\n".join(
+            " ".join(
+                text + " " * (width - _width(text)) for text, width in zip(row, widths)
+            ).rstrip()
+            for row in (top, bottom)
+        )
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the rows, coloured by kind of column, on `ax` or a new figure; return the axes.
+
+        Genes are written in up to 60 columns. This needs matplotlib, the `plot` extra.
+        """
+        from matplotlib import colors, patches, pyplot
+
+        columns = len(self.pairs)
+        if ax is None:
+            size = (min(12, max(6, 0.5 * columns)), 2.2)
+            ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+        rgb = {kind: colors.to_rgb(colour) for kind, colour in _COLOURS.items()}
+        kinds = [rgb[self._kind(i, j)] for i, j in self.pairs]
+        image = [
+            [(1, 1, 1) if pair[row] is None else kind for pair, kind in zip(self.pairs, kinds)]
+            for row in (0, 1)
+        ]
+        if columns:
+            ax.imshow(image, aspect="auto")
+        if columns <= _LABELLED_COLUMNS:
+            ax.vlines([column - 0.5 for column in range(1, columns)], -0.5, 1.5, colors="white")
+            for row, texts in enumerate(self._rows()):
+                for column, text in enumerate(texts):
+                    turn = 90 if len(text) * columns > 100 else 0
+                    ax.text(
+                        column, row, text, ha="center", va="center", rotation=turn,
+                        fontsize=9, parse_math=False, usetex=False, clip_on=True,
+                    )  # fmt: skip
+        ax.axhline(0.5, color="white", linewidth=2)
+        ax.locator_params(axis="x", integer=True)
+        ax.set(yticks=[0, 1], yticklabels=["a", "b"], xlabel="column")
+        ax.set_title(f"distance {self.distance}", loc="left")
+        handles = [patches.Patch(color=colour, label=kind) for kind, colour in _COLOURS.items()]
+        ax.legend(handles=handles, ncols=3, loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
+        return ax
+
+    def _rows(self) -> tuple[list[str], list[str]]:
+        return (
+            [_GAP if i is None else _text(self.a[i]) for i, _ in self.pairs],
+            [_GAP if j is None else _text(self.b[j]) for _, j in self.pairs],
+        )
+
+    def _kind(self, i: int | None, j: int | None) -> str:
+        if i is None or j is None:
+            return "gap opposite"
+        x, y = ([hashable(self.key(g) if self.key else g)] for g in (self.a[i], self.b[j]))
+        return "match" if x == y else "substitution"
+
+
+def _text(gene: Any) -> str:
+    """A gene on one line, quoted where it could pass for a gap or for nothing."""
+    text = node_text(gene) if isinstance(gene, gp.Primitive | gp.Terminal) else str(gene)
+    return text if text.isprintable() and text.strip() not in ("", _GAP) else repr(text)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(unicodedata.combining(letter) > 0 for letter in text)

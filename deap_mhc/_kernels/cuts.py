@@ -1,0 +1,123 @@
+"""Step 4: choose the columns to swap, among the choices that keep both lengths legal.
+
+A path holds i and j after each column. `least <= 0 <= most` bound the genes that the first child
+may gain, which the second then loses.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .native import advance, fraction, leaf
+
+_TRIES = 32
+
+
+@leaf
+def legal_gains(n: int, m: int, min_len: int, max_len: int) -> tuple[int, int]:
+    """`least` and `most`: a length stays within the limits, or goes no further outside them."""
+    least = min(0, max(min_len - n, m - max_len))
+    most = max(0, min(max_len - n, m - min_len))
+    return least, most
+
+
+@leaf
+def _surplus(path: NDArray, column: int) -> int:
+    """How many more genes b has than a before this column."""
+    return path[2 * column + 1] - path[2 * column]
+
+
+@leaf
+def draw_site(path: NDArray, columns: int, least: int, most: int, state: Any) -> int:
+    """A site between two columns whose surplus is within the bounds, or 0 if there is none."""
+    if columns < 2:
+        return 0
+    state = advance(state)
+    site = 1 + int(fraction(state) * (columns - 1))
+    if least <= _surplus(path, site) <= most:
+        return site
+    site = legal = 0
+    for other in range(1, columns):
+        if least <= _surplus(path, other) <= most:
+            legal += 1
+            state = advance(state)
+            if fraction(state) * legal < 1:
+                site = other
+    return site
+
+
+@leaf
+def _gain(path: NDArray, column: int) -> int:
+    """What the first child gains when this column is swapped."""
+    return _surplus(path, column + 1) - _surplus(path, column)
+
+
+@leaf
+def swap_uniformly(
+    path: NDArray, columns: int, least: int, most: int, swapped: NDArray, state: Any
+) -> None:
+    """Toss a coin for each column, then turn as few gaps as the bounds need."""
+    gain = 0
+    for column in range(columns):
+        state = advance(state)
+        swapped[column] = fraction(state) < 0.5
+        gain += swapped[column] * _gain(path, column)
+    direction = 1 if gain < least else -1
+    needed = max(least - gain, gain - most)
+    if needed <= 0:
+        return
+    useful = 0
+    for column in range(columns):
+        useful += (1 - 2 * swapped[column]) * _gain(path, column) == direction
+    for column in range(columns):
+        if (1 - 2 * swapped[column]) * _gain(path, column) == direction:
+            state = advance(state)
+            if fraction(state) * useful < needed:
+                swapped[column] ^= 1
+                needed -= 1
+            useful -= 1
+
+
+@leaf
+def swap_segments(
+    path: NDArray, columns: int, points: int, least: int, most: int, swapped: NDArray, state: Any
+) -> None:
+    """Cut at `points` distinct sites: all but one freely, and the last where it is legal."""
+    for _ in range(_TRIES):
+        # Each column notes whether a cut precedes it, and `gain` is that of the free cuts.
+        needed, side, gain = min(points, columns - 1) - 1, 0, 0
+        for column in range(1, columns):
+            state = advance(state)
+            swapped[column] = fraction(state) * (columns - column) < needed
+            needed -= swapped[column]
+            side ^= swapped[column]
+            gain += side * _gain(path, column)
+        last = legal = 0
+        for column in range(columns - 1, 0, -1):
+            gain += (1 - 2 * side) * _gain(path, column)
+            side ^= swapped[column]
+            if not swapped[column] and least <= gain <= most:
+                legal += 1
+                state = advance(state)
+                if fraction(state) * legal < 1:
+                    last = column
+        swapped[last] = legal > 0
+        for column in range(1, columns):
+            swapped[column] = (swapped[column] ^ swapped[column - 1]) & (legal > 0)
+        if legal:
+            return
+
+
+@leaf
+def deal_genes(path: NDArray, columns: int, swapped: NDArray, order: NDArray) -> int:
+    """List both children, as places in the parents set end to end; return the first's length."""
+    n = path[2 * columns]
+    length = dealt = 0
+    for child in range(2):
+        length = dealt
+        for column in range(columns):
+            parent = swapped[column] ^ child
+            place = path[2 * column + parent]
+            order[dealt] = place + parent * n
+            dealt += path[2 * column + 2 + parent] - place
+    return length

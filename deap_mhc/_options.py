@@ -1,0 +1,40 @@
+"""Checks of the options that `cxMHC`, `align` and `distance` share."""
+
+import operator
+from functools import lru_cache
+from typing import Any
+
+UNLIMITED = 2**62
+UNIFORM = 0
+
+
+def _whole(name: str, value: Any, least: int, expected: str = "") -> int:
+    problem = f"{name} must be an integer of at least {least}{expected}, got {value!r}"
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise (ValueError if isinstance(value, str) else TypeError)(problem) from None
+    if number < least:
+        raise ValueError(problem)
+    return min(number, UNLIMITED)
+
+
+def check_variant(variant: Any) -> int:
+    if variant not in (1, 2):
+        raise ValueError(f"variant must be 1 or 2, the cost of a substitution, got {variant!r}")
+    return int(variant)
+
+
+@lru_cache(maxsize=256, typed=True)
+def check_crossover(
+    variant: Any, points: Any, min_len: Any, max_len: Any, max_height: Any
+) -> tuple[int, int, int, int]:
+    """Return the first four as the plain ints that the kernels take."""
+    cuts = UNIFORM if points == "uniform" else _whole("points", points, 1, ' or "uniform"')
+    shortest = _whole("min_len", min_len, 0)
+    longest = UNLIMITED if max_len is None else _whole("max_len", max_len, 0, " or None")
+    if longest < shortest:
+        raise ValueError(f"max_len ({max_len}) must be at least min_len ({min_len})")
+    if max_height is not None:
+        _whole("max_height", max_height, 0, " or None")
+    return check_variant(variant), cuts, shortest, longest
