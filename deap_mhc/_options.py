@@ -8,7 +8,7 @@ UNLIMITED = 2**62
 UNIFORM = 0
 
 
-def _whole(name: str, value: Any, least: int, expected: str = "") -> int:
+def whole(name: str, value: Any, least: int, expected: str = "") -> int:
     problem = f"{name} must be an integer of at least {least}{expected}, got {value!r}"
     try:
         number = operator.index(value)
@@ -25,16 +25,20 @@ def check_variant(variant: Any) -> int:
     return int(variant)
 
 
+def check_lengths(min_len: Any, max_len: Any) -> tuple[int, int]:
+    shortest = whole("min_len", min_len, 0)
+    longest = UNLIMITED if max_len is None else whole("max_len", max_len, 0, " or None")
+    if longest < shortest:
+        raise ValueError(f"max_len ({max_len}) must be at least min_len ({min_len})")
+    return shortest, longest
+
+
 @lru_cache(maxsize=256, typed=True)
 def check_crossover(
     variant: Any, points: Any, min_len: Any, max_len: Any, max_height: Any
 ) -> tuple[int, int, int, int]:
     """Return the first four as the plain ints that the kernels take."""
-    cuts = UNIFORM if points == "uniform" else _whole("points", points, 1, ' or "uniform"')
-    shortest = _whole("min_len", min_len, 0)
-    longest = UNLIMITED if max_len is None else _whole("max_len", max_len, 0, " or None")
-    if longest < shortest:
-        raise ValueError(f"max_len ({max_len}) must be at least min_len ({min_len})")
+    cuts = UNIFORM if points == "uniform" else whole("points", points, 1, ' or "uniform"')
     if max_height is not None:
-        _whole("max_height", max_height, 0, " or None")
-    return check_variant(variant), cuts, shortest, longest
+        whole("max_height", max_height, 0, " or None")
+    return check_variant(variant), cuts, *check_lengths(min_len, max_len)
