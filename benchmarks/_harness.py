@@ -31,12 +31,13 @@ class Row:
     _: KW_ONLY
     seconds: float = 0.8  # spent on the row, making its inputs included
     calls: int | None = None  # exactly this many calls a side, in place of ``seconds``
+    warm_up: bool = True  # one untimed call a side, which compiles and imports
     per: int = 1  # units of work in a call, such as children; times are shown for one
     clock: Callable[[], float] = time.process_time  # perf_counter if other processes do the work
 
     def time_in_turn(self, *sides: Side) -> list[float]:
-        """Mean seconds for each side, timed in alternating batches after one warm-up call."""
-        for side in sides:
+        """Mean seconds for each side, timed in alternating batches."""
+        for side in sides if self.warm_up else ():
             self._time_batch(side, [_WARM_UP_SEED])
         totals = [0.0] * len(sides)
         done, rounds, batch = 0, 0, 1

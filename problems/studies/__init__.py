@@ -2,7 +2,13 @@
 
 from problems.studies._compare import compare
 from problems.studies._plots import check_figure_path, figure
-from problems.studies._statistics import Difference, Summary, mean_interval, rate_interval
+from problems.studies._statistics import (
+    Difference,
+    Summary,
+    mean_interval,
+    rate_interval,
+    rate_test,
+)
 from problems.studies._store import StudyError, read_runs
 from problems.studies._study import Failure, Study
 from problems.studies._table import Table
@@ -19,5 +25,6 @@ __all__ = [
     "figure",
     "mean_interval",
     "rate_interval",
+    "rate_test",
     "read_runs",
 ]

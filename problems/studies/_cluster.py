@@ -4,6 +4,7 @@ A Dask worker's own threads draw from ``random``, as DEAP does, so a seeded run 
 not repeat. Each of its threads therefore hands its runs to a child process.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -26,10 +27,11 @@ def on_cluster(runs: Runs, scheduler: str) -> Outcomes:
     except ImportError:
         raise StudyError("a scheduler needs Dask: install the 'cluster' extra") from None
     try:
+        distributed.comm.get_address_host_port(scheduler)  # Client hangs on a malformed one
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise StudyError(f"no Dask scheduler at {scheduler}: {error}") from None
-    with client:
+    with distributed.utils.silence_logging_cmgr(logging.CRITICAL), client:
         if not client.nthreads():
             print(f"Waiting for a worker to join {scheduler}", file=sys.stderr)
         # Sent once each, as tasks: scattered data would be lost with its worker.

@@ -24,6 +24,14 @@ def rate_interval(successes: int, runs: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def rate_test(successes: int, runs: int, other_successes: int, other_runs: int) -> float:
+    """Fisher's exact two-sided p-value for two success rates."""
+    from scipy import stats
+
+    counts = [[successes, runs - successes], [other_successes, other_runs - other_successes]]
+    return float(stats.fisher_exact(counts).pvalue)
+
+
 def mean_interval(values: Sequence[float]) -> tuple[float, float]:
     """Student's 95% interval for a mean; NaN for fewer than two values."""
     from scipy import stats
@@ -118,13 +126,6 @@ def _sample(records: Sequence[Record], field: str) -> list[float]:
 
 
 def success_test(first: Summary, second: Summary) -> float:
-    """Fisher's exact two-sided p-value for two success rates."""
-    from scipy import stats
-
     if first.solved is None or second.solved is None:
         return math.nan
-    counts = [
-        [first.solved, first.runs - first.solved],
-        [second.solved, second.runs - second.solved],
-    ]
-    return float(stats.fisher_exact(counts).pvalue)
+    return rate_test(first.solved, first.runs, second.solved, second.runs)

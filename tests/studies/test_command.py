@@ -53,6 +53,8 @@ def test_every_problem_takes_the_study_options():
         (["--rate", "nan"], "--rate"),
         (["--operator", "x"], "--operator"),
         (["--what"], "--what"),
+        (["--scheduler", "127.0.0.1:port"], "no Dask scheduler"),
+        (["--scheduler", ""], "not empty"),
         (["--out", __file__], "is a file"),
         (["--out", f"{__file__}/x"], "test_command.py"),
         (["--curves", "curves.doc"], ".png"),
