@@ -122,7 +122,8 @@ def _carry_out(runs: Runs, jobs: int | None, scheduler: str | None) -> Outcomes:
     key, (task, seed) = next(iter(runs.items()))
     if len(runs) == 1 and scheduler is None:
         generations = full_settings(task.run, task.settings).get("generations")
-        if isinstance(generations, int) and "progress" in inspect.signature(task.run).parameters:
+        progress = inspect.signature(task.run).parameters.get("progress")
+        if isinstance(generations, int) and progress and progress.default is None:
             with _progress_bar("generations", generations) as bar:
                 outcome = task(seed, progress=lambda: bar.update(bar.pos < generations))
             yield key, outcome
