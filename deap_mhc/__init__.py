@@ -5,6 +5,8 @@ from ._crossover import cxMHC
 from ._display import Alignment
 from ._events import CrossoverEvents
 from ._genes import constants_alike
+from ._mutation import mutEdit
+from ._steady_state import eaSteadyState
 
 __all__ = [
     "Alignment",
@@ -13,4 +15,6 @@ __all__ = [
     "constants_alike",
     "cxMHC",
     "distance",
+    "eaSteadyState",
+    "mutEdit",
 ]

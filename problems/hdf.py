@@ -1,0 +1,58 @@
+"""Homology Driven Fitness: the OneMax of linear genomes (Defoin Platel et al., 2003)."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from deap_mhc import distance
+from problems._genomes import check_whole, register_genomes
+
+__all__ = ["HDF", "register"]
+
+
+class HDF:
+    """Fitness is the Levenshtein distance to `target`, and is minimised.
+
+    >>> HDF([1, 2, 3]).evaluate([1, 3, 3, 0])
+    (2,)
+    """
+
+    def __init__(self, target: Iterable[Any]) -> None:
+        self.target = list(target)
+
+    def evaluate(self, individual: Sequence[Any]) -> tuple[int]:
+        return (distance(individual, self.target),)
+
+
+def register(
+    toolbox: Any,
+    *,
+    n: int | None = None,
+    size: int = 80,
+    seed: int = 0,
+    target: Iterable[Any] | None = None,
+    init_len: int = 50,
+) -> HDF:
+    """Register `gene`, `individual`, `population` and `evaluate`.
+
+    :param n: Genes are the ints 0 to n - 1. By default n is 16, or the genes are the target's.
+    :param size: The length of the random target, which `seed` fixes.
+    :param target: Your own target, in place of a random one.
+    :param init_len: A new individual has from 1 to this many genes.
+    """
+    letters: Sequence[Any] = range(16 if n is None else check_whole("n", n))
+    if target is None:
+        # Not Random(seed): a run with the same seed would start by drawing the target.
+        target = random.Random(f"hdf {seed}").choices(letters, k=check_whole("size", size))
+    elif n is None:
+        target = list(target)
+        letters = list(dict.fromkeys(target))
+    problem = HDF(target)
+    if not problem.target:
+        raise ValueError("target must have at least one gene")
+    if strays := set(problem.target).difference(letters):
+        stray = min(strays, key=repr)
+        raise ValueError(f"the target's gene {stray!r} is not among 0 to {len(letters) - 1}")
+    register_genomes(toolbox, letters, init_len)
+    toolbox.register("evaluate", problem.evaluate)
+    return problem

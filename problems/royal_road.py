@@ -1,0 +1,52 @@
+"""The Royal Road for linear genomes (Defoin Platel, Clergue and Collard, 2003)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from problems._blocks import count_blocks, list_blocks
+from problems._genomes import check_whole, register_genomes
+
+__all__ = ["WORST", "RoyalRoad", "register"]
+
+WORST = 100_000.0
+
+
+class RoyalRoad:
+    """A block is `k` equal genes in a row, anywhere. Each of `n` letters should have one.
+
+    Fitness is minimised: `WORST` with no block, and 0 with all.
+
+    >>> road = RoyalRoad(n=4, k=3)
+    >>> road.blocks([3, 3, 3, 1, 0, 0, 0, 0]), road.evaluate([3, 3, 3, 1, 0, 0, 0, 0])
+    (2, (50000.0,))
+    """
+
+    def __init__(self, n: int, k: int) -> None:
+        self.n, self.k = check_whole("n", n), check_whole("k", k)
+
+    def blocks(self, genome: Sequence[int]) -> int:
+        """The number of blocks that count."""
+        genes = genome if isinstance(genome, list) else list(genome)
+        return count_blocks(id(genes), self.n, self.k)
+
+    def letters(self, genome: Sequence[int]) -> list[int]:
+        """The letter of each block, in order, with repeats."""
+        genes = list(genome)
+        return list_blocks(id(genes), self.n, self.k).tolist()
+
+    def evaluate(self, individual: Sequence[int]) -> tuple[float]:
+        return (WORST * (self.n - self.blocks(individual)) / self.n,)
+
+    def register(self, toolbox: Any, init_len: int) -> None:
+        register_genomes(toolbox, range(self.n), init_len)
+        toolbox.register("evaluate", self.evaluate)
+
+
+def register(toolbox: Any, *, n: int = 8, k: int = 5, init_len: int = 50) -> RoyalRoad:
+    """Register `gene`, `individual`, `population` and `evaluate`. Genes are the ints 0 to n - 1.
+
+    :param init_len: A new individual has from 1 to this many genes.
+    """
+    road = RoyalRoad(n, k)
+    road.register(toolbox, init_len)
+    return road
