@@ -1,0 +1,117 @@
+"""Rules as a Python module and as a Graphviz graph."""
+
+import ast
+import builtins
+import contextlib
+import inspect
+import keyword
+import math
+import operator
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from deap import gp
+
+from ._infix import Infix
+from ._listing import Row
+from ._logic import Logic
+from ._parts import OPERATORS, Part, nodes_of
+from ._roles import is_named
+
+
+def as_python(rows: Sequence[Row], parts: list[Part], logic: Logic, name: str) -> str:
+    if not name.isidentifier() or keyword.iskeyword(name) or name in logic.pset.context:
+        raise ValueError(f"name must be an identifier that the set does not use, got {name!r}")
+    pset = logic.pset
+    if OPERATORS.intersection(logic.declared.values()):
+        # Declared logic may be lazy, and then only its own primitives can express it.
+        nodes = nodes_of(parts)
+        body = [f"return {gp.PrimitiveTree(nodes)}"]
+        names = [n.name for n in nodes if hasattr(n, "args") or is_named(n)]
+        names = [each for each in dict.fromkeys(names) if not _is_argument(each, nodes, pset)]
+    else:
+        infix = Infix(logic, python=True)
+        body = []
+        for condition, outcome in rows:
+            if condition:
+                body.append(f"if {infix(condition)}:")
+            body.append(f"{'    ' if condition else ''}return {infix(outcome)}")
+        names = list(infix.names)
+    definitions = {each: _definition(each, pset.context.get(each, Ellipsis), pset) for each in names}
+    wanted = [each for each, text in definitions.items() if text is None]
+    parameters = ", ".join([*pset.arguments, *(["*", *wanted] if wanted else [])])
+    function = f"def {name}({parameters}):\n" + textwrap.indent("\n".join(body), "    ")
+    head = "\n".join(text for text in definitions.values() if text)
+    return f"{head.strip()}\n\n\n{function}\n".lstrip()
+
+
+def _is_argument(name: str, nodes: list[Any], pset: Any) -> bool:
+    return any(n.name == name and getattr(n, "value", None) in pset.arguments for n in nodes)
+
+
+def _definition(name: str, value: Any, pset: Any) -> str | None:
+    """Source that binds ``name`` to the value without the user's script, if there is any."""
+    own_name = getattr(value, "__name__", "")
+    for module in (builtins, operator, math, np):
+        if own_name and vars(module).get(own_name) is value:
+            alias = f" as {name}" if name != own_name else ""
+            return f"from {module.__name__} import {own_name}{alias}"
+    if inspect.isfunction(value) and (name == own_name or own_name not in pset.context):
+        source = _self_contained_source(value)
+        return source and source + ("" if name == own_name else f"\n{name} = {own_name}\n")
+    with contextlib.suppress(ValueError, SyntaxError):
+        if value is not Ellipsis and ast.literal_eval(repr(value)) == value:
+            return f"{name} = {value!r}"
+    return None
+
+
+def _self_contained_source(function: Any) -> str | None:
+    """The source of a function that needs nothing but modules and builtins."""
+    try:
+        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, SyntaxError):
+        return None
+    if not isinstance(definition, ast.FunctionDef) or definition.name != function.__name__:
+        return None
+    if definition.decorator_list or function.__closure__:
+        return None
+    definition.returns = None
+    for node in ast.walk(definition):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    used = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+    outside = sorted((used - set(function.__code__.co_varnames)) & function.__globals__.keys())
+    imports = []
+    for name in outside:
+        module = function.__globals__[name]
+        if not inspect.ismodule(module):
+            return None
+        alias = f" as {name}" if name != module.__name__ else ""
+        imports.append(f"import {module.__name__}{alias}\n")
+    return f"{''.join(imports)}\n\n{ast.unparse(definition)}\n"
+
+
+def as_dot(rules: Sequence[tuple[str | None, str, int | None]]) -> str:
+    lines = ["digraph rules {", "  node [shape=box];"]
+    for index, (condition, outcome, cases) in enumerate(rules):
+        label = _escaped(outcome) + ("" if cases is None else f"\\n{count_text(cases)}")
+        lines.append(f'  outcome{index} [label="{label}", style=rounded];')
+        if condition is not None:
+            following = "outcome" if index == len(rules) - 2 else "test"
+            lines += [
+                f'  test{index} [label="{_escaped(condition)}"];',
+                f'  test{index} -> outcome{index} [label="yes"];',
+                f'  test{index} -> {following}{index + 1} [label="no"];',
+                f"  {{ rank=same; test{index}; outcome{index}; }}",
+            ]
+    return "\n".join([*lines, "}\n"])
+
+
+def count_text(cases: int) -> str:
+    return f"{cases} case{'' if cases == 1 else 's'}"
+
+
+def _escaped(text: str) -> str:
+    return text.translate({ord("\\"): "\\\\", ord('"'): '\\"', ord("&"): "&amp;", ord("\n"): "\\n"})

@@ -1,0 +1,149 @@
+"""Find a short list of rules for reading. It may use any gate, whatever the set has."""
+
+import contextlib
+import functools
+from typing import NamedTuple
+
+from ._logic import Logic
+from ._meaning import Expr, Space, parse
+from ._parts import (
+    AND,
+    BRANCH,
+    FALSE,
+    IF,
+    NO,
+    NOT,
+    OR,
+    TEST,
+    TRUE,
+    YES,
+    OverBudget,
+    Part,
+)
+from ._prune import prune
+from ._simplify import smallest
+from ._synthesis import Cube, Valid, choices, is_tractable, rule_list
+
+_GATES = {AND: Part(AND, 2), OR: Part(OR, 2), NOT: Part(NOT, 1)}
+_MOST_NESTING = 8
+_MOST_TESTS = 512
+_LAST_OUTCOMES_TRIED = 4
+
+
+class Row(NamedTuple):
+    condition: Expr | None  # None in the last row
+    outcome: Expr
+
+
+def shortest_rows(
+    parts: list[Part], logic: Logic, type_: type
+) -> tuple[list[Row], list[int] | None, list[Part]]:
+    """The rows, how many cases each decides if there are cases, and the simplified tree."""
+    try:
+        space = Space(parts, logic)
+        expr = smallest(parse(parts, space), space, logic, type_, True)
+    except OverBudget:
+        space = Space(parts, logic, blind=True)
+        return _Lister(space, logic.default).unnest(parse(parts, space)), None, parts
+    lister = _Lister(space, logic.default)
+    candidates = [lister.unnest(expr)]
+    with contextlib.suppress(OverBudget):
+        tests, valid = choices(expr, space, logic.default)
+        if is_tractable(tests, valid, space):
+            for last in (None, *list(valid)[:_LAST_OUTCOMES_TRIED]):
+                with contextlib.suppress(OverBudget):
+                    most = min(_MOST_TESTS, 2 * min(map(_length, candidates)))
+                    rules = rule_list(tests, valid, space, last, most)
+                    candidates.append([lister.row(cube, outcome) for cube, outcome in rules])
+        candidates = [lister.tidy(rows, valid) for rows in candidates]
+    rows = min(candidates, key=_length)
+    counts, remaining = [], space.everything
+    for condition, _ in rows if logic.cases else ():
+        decided = remaining & condition.true if condition else remaining
+        counts.append(decided.bit_count())
+        remaining ^= decided
+    return rows, counts or None, expr.parts()
+
+
+def _length(rows: list[Row]) -> int:
+    """Tests and outcomes to read. An outcome that is itself logic is a last resort."""
+    exprs = [expr for row in rows for whole in row if whole for expr in whole.walk()]
+    unlisted = any(row.outcome.children for row in rows)
+    return sum(not expr.children for expr in exprs) + unlisted * _MOST_TESTS
+
+
+class _Lister:
+    def __init__(self, space: Space, default: Part | None) -> None:
+        self._space, self._default = space, default
+
+    def _leaf(self, part: Part) -> Expr:
+        return Expr(part, (), self._space)
+
+    def _gate(self, role: str, *operands: Expr) -> Expr:
+        return Expr(_GATES[role], operands, self._space)
+
+    def _all(self, conditions: list[Expr]) -> Expr | None:
+        if not conditions:
+            return None
+        return functools.reduce(functools.partial(self._gate, AND), conditions)
+
+    def row(self, cube: Cube, outcome: Part) -> Row:
+        tests = [self._leaf(test) for test, _ in cube]
+        signed = [t if truth else self._gate(NOT, t) for t, (_, truth) in zip(tests, cube)]
+        return Row(self._all(signed), self._leaf(outcome))
+
+    def unnest(self, root: Expr) -> list[Row]:
+        """Rows that follow the expression's own structure."""
+        rows = []
+        yes, no = self._leaf(self._default or YES), self._leaf(self._default or NO)
+        pending: list[tuple[Expr, list[Expr]]] = [(root, [])]
+        while pending:
+            expr, guards = pending.pop()
+            role, children = expr.part.role, expr.children
+            shallow = len(guards) < _MOST_NESTING
+            if shallow and (role == BRANCH or (role == IF and not children[0].acts)):
+                test = children[0] if role == IF else self._leaf(expr.part)
+                pending += (children[-1], guards), (children[-2], [*guards, test])
+            elif expr.acts or (role == TEST and not self._default):
+                rows.append(Row(self._all(guards), expr))
+            elif role in (TRUE, FALSE):
+                rows.append(Row(self._all(guards), yes if role == TRUE else no))
+            else:
+                rows += Row(self._all([*guards, expr]), yes), Row(self._all(guards), no)
+        return rows
+
+    def tidy(self, rows: list[Row], valid: Valid) -> list[Row]:
+        """Drop needless tests and rules, and merge rules that share their outcome."""
+        if any(row.outcome.children for row in rows):
+            return rows
+        space = self._space
+        right_for = lambda row: valid.get(row.outcome.part, space.nothing)  # noqa: E731
+        live, remaining = [], space.everything
+        for row in rows[:-1]:
+            assert row.condition
+            if remaining & row.condition.true:
+                # The rule may take over any other input on which its outcome is right.
+                optional = right_for(row) & row.condition.false(space)
+                condition = prune(row.condition, space, _GATES, remaining ^ (remaining & optional))
+                live.append((condition, row, remaining))
+                remaining ^= remaining & condition.true
+        needed: list[Row] = []
+        right_below = right_for(rows[-1])
+        for condition, row, remaining in reversed(live):
+            decided = remaining & condition.true
+            if decided & right_below != decided:
+                needed.append(Row(condition, row.outcome))
+                right_below ^= condition.true & (right_below ^ right_for(row))
+        merged, remaining = [], space.everything
+        while needed:
+            condition, outcome = row = needed.pop()
+            for later in needed[::-1]:
+                assert condition and later.condition
+                taken = remaining & later.condition.true
+                if later.outcome.part is outcome.part and taken & right_for(row) == taken:
+                    condition = self._gate(OR, condition, later.condition)
+                    needed.remove(later)
+            assert condition
+            merged.append(Row(condition, outcome))
+            remaining ^= remaining & condition.true
+        return [*merged, rows[-1]]

@@ -1,0 +1,105 @@
+"""Replace each subtree by the smallest at hand that is equal wherever its value matters."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+
+from ._meaning import Expr, Inputs, Space, reaching
+from ._parts import AND, FALSE, IF, NAND, NOR, NOT, OR, TRUE, XOR, OverBudget, Part
+
+_MOST_SPARES = 48
+_MOST_ROUNDS = 8
+
+
+def prune(expr: Expr, space: Space, symbols: Mapping[str, Part], care: Inputs) -> Expr:
+    """An expression no larger that is equal on ``care``. It may use the parts in ``symbols``."""
+    for _ in range(_MOST_ROUNDS):
+        try:
+            smaller = _Pruner(expr, space, symbols).run(expr, care)
+        except OverBudget:
+            break
+        if smaller.size == expr.size:
+            break
+        expr = smaller
+    return expr
+
+
+class _Pruner:
+    def __init__(self, root: Expr, space: Space, symbols: Mapping[str, Part]) -> None:
+        self._space = space
+        self._not = symbols.get(NOT)
+        self._gates = [symbols[role] for role in (AND, OR, XOR, NAND, NOR) if role in symbols]
+        spares = [Expr(symbols[role], (), space) for role in (TRUE, FALSE) if role in symbols]
+        # Comparing diagrams is dear, so there only a node's own descendants are tried.
+        if not space.symbolic:
+            by_meaning = {}
+            for expr in sorted(root.walk(), key=lambda expr: -expr.size):
+                by_meaning[expr.true, *expr.outcomes.items()] = expr
+            spares += by_meaning.values()
+        self._spares = sorted(spares, key=lambda expr: expr.size)[:_MOST_SPARES]
+
+    def run(self, root: Expr, care: Inputs) -> Expr:
+        """Top down and left to right, each operand judged beside its siblings as they are now."""
+        frames: list[tuple[Expr, Inputs, list[Expr], int]] = []
+        expr = root
+        while True:
+            while care and expr.size > 1 and (smaller := self._smaller(expr, care)):
+                expr = smaller
+            if care and expr.children and expr.size > 2:
+                parent, children, index = expr, list(expr.children), 0
+            else:
+                while True:
+                    if not frames:
+                        return expr
+                    parent, care, children, index = frames.pop()
+                    children[index] = expr
+                    index += 1
+                    if index < len(children):
+                        break
+                    same = children == parent.children
+                    expr = parent if same else Expr(parent.part, children, self._space)
+            frames.append((parent, care, children, index))
+            expr, care = children[index], care & self._matters(parent.part, children, index)
+
+    def _matters(self, part: Part, children: Sequence[Expr], index: int) -> Inputs:
+        """The inputs on which an operand's value can change its parent's."""
+        role, space = part.role, self._space
+        if index == 0 and not children[0].acts:
+            if role == IF:
+                return children[1].differs(children[2])
+            if role == AND or role == NAND:
+                return children[1].false(space) ^ space.everything
+            if role == OR or role == NOR:
+                return children[1].true ^ space.everything
+        return reaching(part, children, index, space)
+
+    def _smaller(self, expr: Expr, care: Inputs) -> Expr | None:
+        size, true, acts = expr.size, expr.true, expr.acts
+        for other in itertools.chain(self._spares, self._nearby(expr)):
+            if other.size >= size or (other.true ^ true) & care:
+                continue
+            # An outcome outside `care` would still end the evaluation, so none may come in.
+            if not expr.differs(other) & care if acts else not other.acts:
+                return other
+        return None
+
+    def _nearby(self, expr: Expr) -> Iterator[Expr]:
+        """The operands, theirs, and shorter ways to combine them."""
+        space, children = self._space, expr.children
+        yield from children
+        for child in children:
+            yield from child.children
+        bare = [child.children[0] if child.part.role == NOT else child for child in children]
+        if expr.part.role == IF and bare[0] is not children[0]:
+            yield Expr(expr.part, [bare[0], children[2], children[1]], space)
+        if expr.acts or space.symbolic:
+            return
+        if self._not:
+            for operand in bare:
+                if operand.size + 1 < expr.size:
+                    yield Expr(self._not, [operand], space)
+        for pair in itertools.combinations(bare, 2):
+            spared = expr.size - pair[0].size - pair[1].size - 1
+            for gate in self._gates if spared > 0 else ():
+                yield (joined := Expr(gate, list(pair), space))
+                if spared > 1 and self._not:
+                    yield Expr(self._not, [joined], space)

@@ -1,0 +1,51 @@
+"""One seeded run on the robot world."""
+
+import random
+from os import PathLike
+from typing import Any
+
+from deap import base
+
+from .. import robot
+from ._record import Progress
+from .trees import evolve
+
+
+def run(
+    seed: int,
+    *,
+    operator: str = "rules",
+    world: str | PathLike[str] = "2pillars",
+    fuel: int = 80,
+    population: int = 200,
+    generations: int = 50,
+    cxpb: float | None = None,
+    mutpb: float | None = None,
+    tournament: int | None = None,
+    replacement: float | None = None,
+    canonical_crossover: float | None = None,
+    redraws: int | None = None,
+    max_len: int = 400,
+    progress: Progress = None,
+) -> dict[str, Any]:
+    """Settings left at None are those of ``trees.RECIPES[operator]``."""
+    toolbox = base.Toolbox()
+    loaded = robot.register(toolbox, world=world, fuel=fuel)
+    random.seed(seed)
+    record, _ = evolve(
+        toolbox,
+        loaded.logic,
+        operator,
+        population=population,
+        generations=generations,
+        target=loaded.max_score,
+        max_len=max_len,
+        progress=progress,
+        cxpb=cxpb,
+        mutpb=mutpb,
+        tournament=tournament,
+        replacement=replacement,
+        canonical_crossover=canonical_crossover,
+        redraws=redraws,
+    )
+    return {**record, "max_score": loaded.max_score}

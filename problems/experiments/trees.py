@@ -1,0 +1,62 @@
+"""One run of tree GP on any problem: rule operators, the paper's protocol or subtree operators."""
+
+from typing import Any
+
+from deap import gp, tools
+
+from deap_canonical import Logic, cxCanonical, eaCanonical, mutRule
+
+from ._record import Progress, Recorder
+
+_CONVENTIONAL = {
+    "cxpb": 0.9,
+    "mutpb": 0.9,
+    "tournament": 3,
+    "replacement": 0.0,
+    "canonical_crossover": 0.0,
+    "redraws": 0,
+}
+RECIPES: dict[str, dict[str, Any]] = {
+    "rules": {**_CONVENTIONAL, "cxpb": 0.3, "mutpb": 0.7, "tournament": 7, "redraws": 10},
+    "paper": {**_CONVENTIONAL, "replacement": 1.0, "canonical_crossover": None},
+    "subtree": _CONVENTIONAL,
+}
+
+
+def evolve(
+    toolbox: Any,
+    logic: Logic,
+    operator: str,
+    *,
+    population: int,
+    generations: int,
+    target: float | None,
+    max_len: int = 400,
+    progress: Progress = None,
+    **overrides: Any,
+) -> tuple[dict[str, Any], Any]:
+    """The run's record and its best tree. An override of None leaves the recipe's value."""
+    if operator not in RECIPES:
+        raise ValueError(f"operator must be one of {', '.join(RECIPES)}, got {operator!r}")
+    settings = RECIPES[operator] | {k: v for k, v in overrides.items() if v is not None}
+    toolbox.register("select", tools.selTournament, tournsize=settings.pop("tournament"))
+    if operator == "rules":
+        toolbox.register("mate", cxCanonical, logic=logic, max_len=max_len)
+        toolbox.register("mutate", mutRule, logic=logic, max_len=max_len)
+    else:
+        toolbox.register("mate", gp.cxOnePoint)
+        toolbox.register("subtree", gp.genGrow, min_=1, max_=3)
+        toolbox.register("mutate", gp.mutUniform, expr=toolbox.subtree, pset=logic.pset)
+    recorder = Recorder(progress)
+    _, logbook = eaCanonical(
+        toolbox.population(n=population),
+        toolbox,
+        ngen=generations,
+        stats=recorder,
+        verbose=False,
+        logic=logic,
+        target=target,
+        max_len=max_len,
+        **settings,
+    )
+    return recorder.record(logbook, target, program=str(recorder.best)), recorder.best

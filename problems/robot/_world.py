@@ -1,0 +1,109 @@
+"""A map as gates, sensor patterns and targets."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deap_canonical import Logic
+
+from . import _drawing, _kernels
+from ._language import ACTIONS, PSET, SENSORS
+
+# Row, column and heading; headings are 0 for north, then clockwise.
+Gate = tuple[int, int, int]
+
+_AROUND = np.array([(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)])
+_NAMES = [f"ARG{index}" for index in range(len(SENSORS))] + [*ACTIONS, "IF", "AND", "OR", "NOT"]
+_CODES = {name: code for code, name in enumerate(_NAMES)}
+_MALFORMED = "the tree is malformed: its nodes do not match their arities"
+MOST_FUEL = 10_000_000
+
+
+class World:
+    """The robot's task on one map: from every gate, visit every cell beside an obstacle.
+
+    All beyond the map's edge is obstacle. ``logic`` has the sensor patterns that occur here
+    as its cases, and ``max_score`` is gates times targets, whether or not a robot can reach it.
+    """
+
+    def __init__(self, obstacles: NDArray[np.bool_], fuel: int = 80) -> None:
+        if not isinstance(fuel, Integral) or not 0 <= fuel <= MOST_FUEL:
+            raise ValueError(f"fuel must be a whole number from 0 to {MOST_FUEL:,}, got {fuel!r}")
+        self.obstacles, self.fuel = obstacles, int(fuel)
+        self._cells = cells = np.argwhere(~obstacles)
+        numbers = np.full(np.add(obstacles.shape, 2), -1)
+        numbers[tuple(cells.T + 1)] = range(len(cells))
+        neighbours = numbers[cells[:, :1] + 1 + _AROUND[:, 0], cells[:, 1:] + 1 + _AROUND[:, 1]]
+        blocked = neighbours < 0
+        is_target = blocked[:, ::2].any(axis=1)
+        self.targets = cells[is_target]
+        self.max_score = 4 * len(cells) * len(self.targets)
+
+        gate = np.arange(4 * len(cells))
+        cell, heading = np.divmod(gate, 4)
+        ahead = neighbours[cell, 2 * heading]
+        sensed = blocked[cell[:, None], (2 * heading[:, None] + range(8)) % 8]
+        packed, pattern = np.unique(np.packbits(sensed), return_inverse=True)
+        patterns = np.unpackbits(packed[:, None], axis=1).astype(bool)
+        columns = [
+            gate,
+            np.where(ahead < 0, gate, 4 * ahead + heading),
+            4 * cell + (heading + 1) % 4,
+            4 * cell + (heading - 1) % 4,
+            pattern,
+            (np.cumsum(is_target) * is_target)[cell],
+        ]
+        self._gates = np.column_stack(columns).astype(np.int32)
+        words = np.pad(patterns, ((0, -len(patterns) % 64), (0, 0))).reshape(-1, 64, 8)
+        self._sensors = (words.astype(np.int64) << np.arange(64)[:, None]).sum(axis=1)
+        self.logic = Logic(
+            PSET, boolean=True, actions=ACTIONS, default="WAIT", cases=patterns.tolist()
+        )
+
+    def evaluate(self, individual: Any) -> tuple[int]:
+        """The targets that a tree over ``PSET`` visits, summed over all gates."""
+        total = _kernels.score(_encode(individual), self._sensors, self._gates, self.fuel)
+        if total < 0:
+            raise ValueError(_MALFORMED)
+        return (total,)
+
+    def path(self, tree: Any, start: Gate | None = None) -> list[Gate]:
+        """The gates passed from ``start`` until the fuel or the targets run out.
+
+        The default start is the free cell nearest the middle of the map, facing west.
+        """
+        table = _kernels.action_table(_encode(tree), self._sensors)
+        if not len(table):
+            raise ValueError(_MALFORMED)
+        spot = np.array(self.obstacles.shape) // 2 - 1 if start is None else start[:2]
+        distances = np.abs(self._cells - spot).sum(axis=1)
+        if start is not None and (distances.min() or start[2] not in range(4)):
+            raise ValueError(f"start must be a free cell and a heading from 0 to 3, got {start}")
+        gate = 4 * int(distances.argmin()) + (3 if start is None else start[2])
+        gates = []
+        unvisited = set(range(1, len(self.targets) + 1))
+        while unvisited and len(gates) <= self.fuel:
+            row, column = self._cells[gate // 4].tolist()
+            gates.append((row, column, gate % 4))
+            unvisited.discard(self._gates[gate, 5])
+            gate = int(self._gates[gate, table[self._gates[gate, 4]]])
+        return gates
+
+    def draw(self, tree: Any, start: Gate | None = None) -> str:
+        """The tree's path on the map, as text."""
+        return _drawing.as_text(self.obstacles, self.targets, self.path(tree, start))
+
+    def plot(self, tree: Any, start: Gate | None = None, *, ax: Any = None) -> Any:
+        """Plot the tree's path on the map, and return the axes. Needs the ``plot`` extra."""
+        return _drawing.on_axes(self.obstacles, self.targets, self.path(tree, start), ax)
+
+
+def _encode(tree: Any) -> bytes:
+    try:
+        return bytes([_CODES[node.name] for node in tree])
+    except KeyError as error:
+        raise ValueError(f"the tree has {error}, which is not in robot.PSET") from None
+    except AttributeError:
+        raise TypeError(f"expected a tree over robot.PSET, got {tree!r:.60}") from None

@@ -1,0 +1,99 @@
+"""Properties that hold on every primitive set, with gp.compile as the oracle."""
+
+import copy
+import os
+import pickle
+import random
+
+from deap import gp
+
+from deap_canonical import canonicalize, cxCanonical, equivalent, mutRule, rules, simplify
+
+from .zoo import Columns, Watched, assert_well_formed
+
+TREES = int(os.environ.get("TREES", "40"))
+
+
+def trees(case, count=TREES):
+    rng = random.Random(1)
+    return [case.tree(rng, rng.randint(1, 5)) for _ in range(count)]
+
+
+def test_canonical_form_behaves_alike_and_is_a_fixed_point(case):
+    for tree in trees(case):
+        form = copy.deepcopy(tree)
+        assert canonicalize(form, logic=case.logic)[0] is form
+        assert_well_formed(form, case.pset)
+        assert case.watch(form) == case.watch(tree), tree
+        assert len(form) <= max(400, len(tree))
+        assert str(canonicalize(copy.deepcopy(form), logic=case.logic)[0]) == str(form), str(tree)
+
+
+def test_simplified_tree_behaves_alike_and_is_no_larger(case):
+    for tree in trees(case):
+        text = str(tree)
+        simple = simplify(tree, logic=case.logic)
+        assert_well_formed(simple, case.pset)
+        assert case.watch(simple) == case.watch(tree), text
+        assert len(simple) <= len(tree)
+        assert str(tree) == text
+
+
+def test_equivalent_never_says_yes_wrongly(case):
+    rng = random.Random(2)
+    for tree in trees(case):
+        mutant = mutRule(copy.deepcopy(tree), logic=case.logic, rng=rng)[0]
+        assert equivalent(tree, copy.deepcopy(tree), logic=case.logic)
+        if equivalent(tree, mutant, logic=case.logic):
+            assert case.watch(tree) == case.watch(mutant)
+        elif case.logic.all_logic and not case.logic.actions:
+            assert case.watch(tree) != case.watch(mutant)
+
+
+def test_exported_function_behaves_alike(case):
+    for tree in trees(case):
+        listing = rules(tree, logic=case.logic)
+        assert len(listing.splitlines()) == len(listing.rows)
+        namespace = {}
+        exec(listing.to_python(), namespace)
+        program = namespace["program"]
+        code = program.__code__
+        wanted = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+        assert not wanted or isinstance(case, Watched)
+        if not isinstance(case, Watched | Columns):
+            assert case.results(program) == case.watch(tree), listing.to_python()
+
+
+def test_variation_keeps_trees_well_formed_and_within_limits(case):
+    rng = random.Random(3)
+    limits = {"logic": case.logic, "max_len": 60, "max_height": 8, "rng": rng}
+    population = [tree for tree in trees(case) if len(tree) <= 60 and tree.height <= 8]
+    changed = 0
+    for _ in range(5 * TREES):
+        first, second = rng.choice(population), rng.choice(population)
+        children = cxCanonical(ind1=first, ind2=second, **limits)
+        assert children[0] is first and children[1] is second
+        before = list(first)
+        assert mutRule(individual=first, **limits)[0] is first
+        changed += first != before
+        for child in children:
+            assert_well_formed(child, case.pset)
+            assert len(child) <= 60 and child.height <= 8
+    assert changed > 4 * TREES
+    for tree in population:
+        case.watch(tree)
+        assert len(gp.graph(tree)[0]) == len(tree)
+
+
+def test_pickled_trees_and_logic_give_the_same_results(case):
+    if isinstance(case, Watched):
+        return
+    logic = pickle.loads(pickle.dumps(case.logic))
+    for tree in trees(case, 8):
+        thawed = pickle.loads(pickle.dumps(tree))
+        assert rules(thawed, logic=logic) == rules(tree, logic=case.logic)
+        mutRule(thawed, logic=logic, rng=random.Random(random.seed(4) or 4))
+        mutRule(tree, logic=case.logic, rng=random.Random(random.seed(4) or 4))
+        assert canonicalize(thawed, logic=logic)[0].__str__() == str(
+            canonicalize(tree, logic=case.logic)[0]
+        )
