@@ -1,5 +1,6 @@
 """Measure lists of nodes, and keep them within the size limits."""
 
+import itertools
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -12,6 +13,7 @@ MAX_LEN = 400
 # Leaves room for other operators to add levels before gp.compile gives up.
 MAX_HEIGHT = 90
 COMPILABLE_HEIGHT = 200
+_PRIMITIVES = itertools.repeat(Primitive)
 
 
 def subtree_end(nodes: Sequence[Node], position: int, count: int = 1) -> int:
@@ -66,6 +68,9 @@ def fits(child: Sequence[Node], parent: Sequence[Node], max_len: int, max_height
     if len(child) > max_len and len(child) > len(parent):
         return False
     if len(child) <= max_height + 1:
+        return True
+    # Counting primitives is three times as fast as measuring, and often settles it.
+    if len(child) <= 2 * max_height and sum(map(isinstance, child, _PRIMITIVES)) <= max_height:
         return True
     child_height = height(child)
     return child_height <= max_height or child_height <= height(parent)

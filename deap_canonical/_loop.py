@@ -68,7 +68,7 @@ def eaCanonical(
             raise ValueError(f"{name} must be a whole number from 0 up, got {count!r}")
     if len(population) <= elite:
         raise ValueError(f"the population ({len(population)}) must be larger than elite ({elite})")
-    limits = {"max_len": max_len, "max_height": max_height}
+    limits: dict[str, Any] = {"max_len": max_len, "max_height": max_height}
     breeder = _Breeder(toolbox, logic, limits, redraws, rng)
 
     logbook = tools.Logbook()
@@ -122,7 +122,7 @@ def _is_due(generation: int, rate: float, replacement: float) -> bool:
 
 class _Breeder:
     def __init__(
-        self, toolbox: Any, logic: Logic, limits: dict[str, int], redraws: int, rng: Rng
+        self, toolbox: Any, logic: Logic, limits: dict[str, Any], redraws: int, rng: Rng
     ) -> None:
         self._toolbox, self._logic, self._limits = toolbox, logic, limits
         self._redraws, self._rng = redraws, rng
@@ -144,7 +144,11 @@ class _Breeder:
         children = [toolbox.clone(parent) for parent in parents]
         for pair in zip(children[::2], children[1::2]):
             if rng.random() < cxpb:
-                self._vary(self._donate if canonical else toolbox.mate, *pair)
+                if canonical:
+                    cxCanonical(*pair, logic=self._logic, choose="any", rng=rng, **self._limits)
+                    del pair[0].fitness.values, pair[1].fitness.values
+                else:
+                    self._vary(toolbox.mate, *pair)
         for child in children:
             if rng.random() < mutpb:
                 self._vary(toolbox.mutate, child)
@@ -152,13 +156,10 @@ class _Breeder:
                 self._make_new(child)
         return children
 
-    def _donate(self, ind1: Any, ind2: Any) -> tuple[Any, Any]:
-        return cxCanonical(ind1, ind2, logic=self._logic, choose="any", rng=self._rng, **self._limits)
-
     def _vary(self, operator: Callable[..., Any], *trees: Any) -> None:
-        before = [list(tree) for tree in trees]
+        before = [tree[:] for tree in trees]
         for _ in range(1 + _RETRIES):
-            after = [list(child) for child in operator(*trees)]
+            after = [child[:] for child in operator(*trees)]
             accepted = all(fits(new, old, **self._limits) for new, old in zip(after, before))
             for tree, nodes in zip(trees, after if accepted else before):
                 overwrite(tree, nodes)
@@ -168,7 +169,7 @@ class _Breeder:
                 return
 
     def _make_new(self, child: Any) -> None:
-        familiar = list(child)
+        familiar = child[:]
         for _ in range(self._redraws):
             if self.is_new(child):
                 return

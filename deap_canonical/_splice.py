@@ -96,8 +96,7 @@ def rule_starts(tree: Any, logic: Logic, type_: type) -> list[int]:
     """
     starts = [0]
     while True:
-        node = tree[starts[-1]]
-        part = logic.part(node)
+        part = logic.part(tree[starts[-1]])
         if part.arity < 2 or not continues(part, logic, type_, False):
             return starts
         starts.append(subtree_end(tree, starts[-1] + 1, part.arity - 1))

@@ -8,6 +8,7 @@ from deap_canonical import Logic, cxCanonical, eaCanonical, mutRule
 
 from ._record import Progress, Recorder
 
+_COMPILABLE_HEIGHT = 200
 _CONVENTIONAL = {
     "cxpb": 0.9,
     "mutpb": 0.9,
@@ -57,6 +58,7 @@ def evolve(
         logic=logic,
         target=target,
         max_len=max_len,
+        max_height=_COMPILABLE_HEIGHT,
         **settings,
     )
     return recorder.record(logbook, target, program=str(recorder.best)), recorder.best
