@@ -35,9 +35,13 @@ class Ranking:
         self._size = math.nextafter(len(population), 0)  # a power may round up to 1
 
     def _key(self, fitness: Any) -> Any:
+        """What compares as the fitness does, but fastest. NaN is the worst of values."""
         if not self._by_wvalues:
             return fitness
-        return tuple(value if value == value else -math.inf for value in fitness.wvalues)
+        values = fitness.wvalues
+        if len(values) == 1:
+            return values[0] if values[0] == values[0] else -math.inf
+        return [value if value == value else -math.inf for value in values]
 
     def winner(self) -> Any:
         draw = self._draw
@@ -58,11 +62,9 @@ class Ranking:
         del ties[-1], keys[rank], all_ties[rank]
 
         self._population[place] = child
-        key = child.fitness.wvalues
-        if not (self._by_wvalues and len(key) == 1 and key[0] == key[0]):
-            key = self._key(child.fitness)
+        key = self._key(child.fitness)
         rank = bisect_left(keys, key)
         ties = all_ties[rank] if rank < len(keys) and not key < keys[rank] else []
         ties.append(place)
-        keys.insert(rank, key)
-        all_ties.insert(rank, ties)
+        keys[rank:rank] = (key,)  # moves the rest at once, where `insert` moves them one by one
+        all_ties[rank:rank] = (ties,)

@@ -12,6 +12,12 @@ __all__ = ["EpistaticRoad", "register"]
 _LARGEST_TABLE = 2**22
 
 
+def check_epistasis(epistasis: int, n: int) -> int:
+    """Partners are other letters, and the table of worths has n x 2^epistasis entries."""
+    fitting = max(0, (_LARGEST_TABLE // n).bit_length() - 1)
+    return check_whole("epistasis", epistasis, 0, min(n - 1, fitting))
+
+
 class EpistaticRoad(RoyalRoad):
     """Each letter's partners are the next `epistasis` letters, round the alphabet.
 
@@ -24,8 +30,7 @@ class EpistaticRoad(RoyalRoad):
 
     def __init__(self, n: int, k: int, epistasis: int, seed: int) -> None:
         super().__init__(n, k)
-        most = min(self.n - 1, max(0, (_LARGEST_TABLE // self.n).bit_length() - 1))
-        self.epistasis = check_whole("epistasis", epistasis, 0, most)
+        self.epistasis = check_epistasis(epistasis, self.n)
         draw = random.Random(f"epistatic road {seed}").random
         incomplete_sets = range(2**self.epistasis - 1)
         self.worth = [[*(draw() for _ in incomplete_sets), 1.0] for _ in range(self.n)]

@@ -6,6 +6,10 @@ from problems.cli._group import OneLineErrors
 
 # Each of these modules holds a click command named ``command``.
 _MODULES = [
+    "hdf",
+    "royal_road",
+    "royal_road_epistatic",
+    "royal_road_ordered",
     "reproduce",
 ]
 

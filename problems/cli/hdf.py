@@ -1,0 +1,38 @@
+"""``deap-study hdf``."""
+
+import dataclasses
+import random
+from typing import Any
+
+import click
+
+from problems.cli._options import POSITIVE, Runner, study_options
+from problems.cli._search import make_room, outcome, search_options
+from problems.experiments._search import HDF
+
+_ROW = 32  # columns of the alignment on one line
+
+
+@click.command("hdf")
+@click.option("--n", type=POSITIVE, default=16, help="The number of letters.")
+@click.option("--size", type=POSITIVE, default=80, help="The length of the target.")
+@search_options(HDF)
+@study_options
+def command(runner: Runner, **settings: Any) -> None:
+    """Evolve a copy of a random target sequence (Homology Driven Fitness)."""
+    from problems.experiments.hdf import run
+
+    make_room(settings, settings["size"])
+    runner.report(run, settings, _show)
+
+
+def _show(record: dict[str, Any]) -> None:
+    from deap_mhc import align
+
+    alignment = align(record["target"], record["genome"], rng=random.Random(0))
+    click.echo(outcome(record))
+    click.echo(f"The best is {alignment.distance} edits from the target.")
+    for start in range(0, len(alignment.pairs), _ROW):
+        part = dataclasses.replace(alignment, pairs=alignment.pairs[start : start + _ROW])
+        target, best = str(part).split("\n")
+        click.echo(f"\ntarget  {target}\nbest    {best}")
