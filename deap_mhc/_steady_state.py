@@ -10,7 +10,7 @@ from deap import tools
 from ._cloning import cloner
 from ._mutation import check_rate
 from ._options import whole
-from ._ranking import Ranking
+from ._tournaments import Tournaments
 
 
 def eaSteadyState(
@@ -30,7 +30,7 @@ def eaSteadyState(
 ) -> tuple[list[Any], tools.Logbook]:
     """`algorithms.eaSimple` in steady state: each child replaces the loser of a tournament.
 
-    The sole best is never replaced. A generation is as many children as the population holds.
+    The best is never lost. A generation is as many children as the population holds.
     The toolbox needs `evaluate`, `mate` and `mutate`. Parents come from its `select`, or from
     tournaments if it has none.
 
@@ -65,8 +65,8 @@ def eaSteadyState(
     solved = any(individual.fitness.wvalues[0] >= goal for individual in population)
     winners = _tournament_size(toolbox, tournsize)
     clone = cloner(toolbox, population[0])
-    ranking = Ranking(population, winners or tournsize, tournsize, rng)
-    select = ranking.winner if winners else _selector(toolbox, population)
+    tournaments = Tournaments(population, winners or tournsize, tournsize, rng)
+    select = tournaments.winner if winners else _selector(toolbox, population)
     for generation in range(1, ngen + 1):
         if solved:
             break
@@ -78,7 +78,7 @@ def eaSteadyState(
                 child.fitness.values = values
                 solved = solved or child.fitness.wvalues[0] >= goal
             for child in children:
-                ranking.replace_loser(child)
+                tournaments.replace_loser(child)
             evaluations += len(unscored)
             if halloffame is not None:
                 newcomers += unscored
@@ -111,7 +111,7 @@ def _breed(
             mutated = rng.random() < mutpb
             if mutated:
                 (child,) = toolbox.mutate(child)
-            if crossed or mutated:
+            if crossed or mutated or not child.fitness.valid:  # a user's clone may drop it
                 del child.fitness.values
                 unscored.append(child)
             children.append(child)
