@@ -46,7 +46,7 @@ def mutEdit(
     :param rng: Anything with a `random()` method.
 
     >>> mutEdit(list("abcdef"), lambda: "X", inspb=1, delpb=0, subpb=0, rng=random.Random(1))
-    (['a', 'b', 'c', 'd', 'e', 'X', 'f'],)
+    (['a', 'X', 'b', 'c', 'd', 'e', 'f'],)
     """
     shortest, longest, kind = _check(
         type(individual), inspb, delpb, subpb, duppb, cutpb, segment, min_len, max_len

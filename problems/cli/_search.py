@@ -74,7 +74,8 @@ def _check_lengths(ctx: click.Context, param: click.Parameter, value: int) -> in
 def outcome(record: dict[str, Any]) -> str:
     """The first line of a single run's result."""
     verdict = "Solved in" if record["solved"] else "Not solved by"
-    return f"{verdict} generation {record['generations']}, after {record['evaluations']:,} evaluations."
+    generation, evaluations = record["generations"], record["evaluations"]
+    return f"{verdict} generation {generation}, after {evaluations:,} evaluations."
 
 
 def make_room(settings: dict[str, Any], needed: int) -> None:

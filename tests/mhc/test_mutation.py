@@ -1,0 +1,154 @@
+import itertools
+import pickle
+import random
+from array import array
+from collections import Counter
+from functools import partial
+
+import numpy as np
+import pytest
+from deap import gp
+from rapidfuzz.distance import Levenshtein
+from scipy import stats
+
+from deap_mhc import mutEdit
+
+OFF = dict.fromkeys(["inspb", "delpb", "subpb", "duppb", "cutpb"], 0)
+HALF = dict.fromkeys(OFF, 0.5)
+
+
+def outcomes(times, **options):
+    rng = random.Random(0)
+    mutate = partial(mutEdit, gene=lambda: "X", rng=rng, **{**OFF, **options})
+    return Counter("".join(mutate(list("abc"))[0]) for _ in range(times))
+
+
+@pytest.mark.parametrize(
+    ("edit", "shares"),
+    [
+        ("inspb", {"Xabc": 1, "aXbc": 1, "abXc": 1, "abcX": 1}),
+        ("delpb", {"bc": 1, "ac": 1, "ab": 1}),
+        ("subpb", {"Xbc": 1, "aXc": 1, "abX": 1}),
+        ("duppb", {"aabc": 2, "abbc": 2, "abcc": 2, "ababc": 3, "abcbc": 3}),
+        ("cutpb", {"bc": 2, "ac": 2, "ab": 2, "c": 3, "a": 3}),
+    ],
+)
+def test_each_edit_is_uniform_over_lengths_and_places(edit, shares):
+    seen = outcomes(3000, segment=2, **{edit: 1})
+    assert set(seen) == set(shares)
+    expected = [3000 * share / sum(shares.values()) for share in shares.values()]
+    assert stats.chisquare([seen[text] for text in shares], expected).pvalue > 1e-3
+
+
+def test_edits_are_independent():
+    seen = outcomes(5000, inspb=0.2, delpb=0.6)
+    lengths = Counter(map(len, seen.elements()))
+    assert [lengths[n] / 5000 for n in (2, 3, 4)] == pytest.approx([0.48, 0.44, 0.08], abs=0.025)
+
+
+def test_the_default_is_at_most_three_edits():
+    rng = random.Random(1)
+    genome = list(range(30))
+    children = [mutEdit(genome[:], lambda: -1, rng=rng)[0] for _ in range(500)]
+    assert {Levenshtein.distance(genome, child) for child in children} == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(("shortest", "longest"), [(0, 0), (0, 3), (1, 9), (4, 4), (3, 6)])
+def test_lengths_stay_within_the_limits_or_move_no_further_out(shortest, longest):
+    rng = random.Random(2)
+    for length, _ in itertools.product(range(9), range(150)):
+        genome = list(range(length))
+        mutEdit(genome, lambda: -1, min_len=shortest, max_len=longest, rng=rng, **HALF)
+        assert min(shortest, length) <= len(genome) <= max(longest, length)
+
+
+def test_a_fixed_length_still_shifts_genes():
+    assert "bcX" in outcomes(200, inspb=1, delpb=1, min_len=3, max_len=3)
+
+
+def test_an_empty_genome_grows():
+    assert mutEdit([], lambda: 7, **dict.fromkeys(OFF, 1)) == ([7],)
+
+
+@pytest.mark.parametrize("kind", [partial(array, "b"), partial(array, "d"), bytearray, np.array])
+def test_every_kind_changes_in_place_as_a_list_does(kind):
+    limits = {"min_len": 8, "max_len": 8} if kind is np.array else {}
+    for seed in range(200):
+        expected, genome = list(range(8)), kind(range(8))
+        mutEdit(expected, lambda: 99, rng=random.Random(seed), **HALF, **limits)
+        (result,) = mutEdit(individual=genome, gene=lambda: 99, rng=random.Random(seed), **HALF)
+        assert result is genome
+        assert list(genome) == expected
+
+
+@pytest.mark.parametrize(
+    ("make", "gene"),
+    [
+        (lambda: np.arange(12).reshape(6, 2), (-1, -2)),
+        (lambda: np.array([(i, i / 2) for i in range(6)], dtype="i4,f8"), (-1, -2.0)),
+        (lambda: np.fromiter(([i, i] for i in range(6)), object), [-1, -2]),
+        (lambda: np.array(list("abcdef")), "X"),
+    ],
+)
+def test_numpy_rows_records_and_objects_move_whole(make, gene):
+    for seed in range(100):
+        genome, expected = make(), make().tolist()
+        new = list(gene) if genome.ndim == 2 else gene
+        mutEdit(
+            expected,
+            partial(next, itertools.repeat(new)),
+            rng=random.Random(seed),
+            **HALF,
+            min_len=6,
+            max_len=6,
+        )
+        mutEdit(genome, lambda: gene, rng=random.Random(seed), **HALF)
+        assert genome.tolist() == expected
+
+
+def test_a_duplicated_mutable_gene_is_a_copy():
+    (genome,) = mutEdit([{"units": [8]}], dict, **{**OFF, "duppb": 1})
+    genome[0]["units"].append(16)
+    assert genome[1] == {"units": [8]}
+
+
+@pytest.mark.parametrize(
+    ("genome", "gene"),
+    [
+        ([1, 2, 3], lambda: 1 // 0),
+        (bytearray([1, 2, 3]), lambda: 256),
+        (array("b", [1, 2, 3]), lambda: "x"),
+        (np.array([1, 2, 3]), lambda: "x"),
+    ],
+)
+def test_a_bad_gene_leaves_the_genome_as_it_was(genome, gene):
+    with pytest.raises((ZeroDivisionError, ValueError, TypeError)):
+        mutEdit(genome, gene, inspb=1, delpb=1, subpb=0)
+    assert list(genome) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("genome", "options", "error", "message"),
+    [
+        (gp.PrimitiveTree([]), {}, TypeError, "PrimitiveTree.*mutUniform"),
+        ((1, 2), {}, TypeError, "in place.*tuple"),
+        ([1], {"gene": 3}, TypeError, "gene must be a function"),
+        ([1], {"inspb": 1.5}, ValueError, "inspb"),
+        ([1], {"cutpb": float("nan")}, ValueError, "cutpb"),
+        ([1], {"subpb": "0.3"}, TypeError, "subpb"),
+        ([1], {"segment": 0}, ValueError, "segment"),
+        ([1], {"min_len": 5, "max_len": 4}, ValueError, "max_len"),
+    ],
+)
+def test_bad_input_is_named(genome, options, error, message):
+    with pytest.raises(error, match=message):
+        mutEdit(genome, **{"gene": int, **options})
+
+
+def test_a_pickled_operator_repeats_under_random_seed():
+    mutate = partial(mutEdit, gene=partial(int, 9), **HALF)
+    results = []
+    for operator in (mutate, pickle.loads(pickle.dumps(mutate))):
+        random.seed(3)
+        results.append([operator([1, 2, 3, 4]) for _ in range(20)])
+    assert results[0] == results[1]
