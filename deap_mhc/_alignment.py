@@ -4,9 +4,9 @@ import itertools
 import random
 from typing import Any
 
-from ._calls import ALIGN_LIMIT, DISTANCE_LIMIT, compare
 from ._display import Alignment
-from ._genes import Key, as_list, both_trees
+from ._genes import Key, as_genes, as_list, both_trees, hashables
+from ._kernels import kernels
 from ._options import check_variant
 from ._trees import align_trees, tree_distance
 
@@ -29,11 +29,19 @@ def align(
     if both_trees(a, b):
         pairs, cost = align_trees(a, b, variant, key, rng)
     else:
-        cost, path = compare(
-            "trace", as_list(a, key), as_list(b, key), variant, ALIGN_LIMIT, rng.random()
-        )
+        cost, path = draw_path(a, b, variant, key, rng)
         pairs = list(zip(_places(path[::2].tolist()), _places(path[1::2].tolist())))
     return Alignment(pairs, cost, tuple(as_list(a, None)), tuple(as_list(b, None)), key)
+
+
+def draw_path(a: Any, b: Any, variant: int, key: Key | None, rng: Any) -> tuple[int, Any]:
+    """The distance, and i and j after each column of a best alignment, from (0, 0) on."""
+    a, b, width = as_genes(a, b, key)
+    seed = rng.random()
+    try:
+        return kernels.trace(a, b, width, variant, seed)
+    except TypeError:
+        return kernels.trace(*hashables(a, b), width, variant, seed)
 
 
 def _places(genes_before: list[int]) -> list[int | None]:
@@ -51,4 +59,8 @@ def distance(a: Any, b: Any, *, variant: int = 1, key: Key | None = None) -> int
     variant = check_variant(variant)
     if both_trees(a, b):
         return tree_distance(a, b, variant, key)
-    return compare("measure", as_list(a, key), as_list(b, key), variant, DISTANCE_LIMIT)[0]
+    a, b, width = as_genes(a, b, key)
+    try:
+        return kernels.measure(a, b, width, variant)
+    except TypeError:
+        return kernels.measure(*hashables(a, b), width, variant)

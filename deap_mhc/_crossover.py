@@ -7,9 +7,11 @@ from typing import Any, Literal
 import numpy as np
 from deap.gp import PrimitiveTree
 
-from ._calls import ALIGN_LIMIT, compare, compiled
-from ._genes import Key, as_list, both_trees
+from ._alignment import draw_path
+from ._genes import Key, as_genes, both_trees, hashables
+from ._kernels import kernels
 from ._options import UNLIMITED, check_crossover
+from ._swap import check_kinds, gather, replace_tails
 from ._trees import cross_trees
 
 
@@ -45,75 +47,49 @@ def cxMHC(
     >>> cxMHC(list("xxABCD"), list("ABCDyy"), rng=random.Random(1))
     (['x', 'x', 'A', 'B', 'C', 'D', 'y', 'y'], ['A', 'B', 'C', 'D'])
     """
-    variant, cuts, shortest, longest = check_crossover(
-        variant, points, min_len, max_len, max_height
-    )
+    if variant in (2, 1) and points == min_len == 1 and max_len is max_height is None:
+        cuts, shortest, longest = 1, 1, UNLIMITED
+    else:
+        variant, cuts, shortest, longest = check_crossover(
+            variant, points, min_len, max_len, max_height
+        )
     lists = isinstance(ind1, list) and isinstance(ind2, list)
-    if (isinstance(ind1, PrimitiveTree) or isinstance(ind2, PrimitiveTree)) and both_trees(
-        ind1, ind2
+    if lists:
+        if isinstance(ind1, PrimitiveTree) or isinstance(ind2, PrimitiveTree):
+            both_trees(ind1, ind2)
+            cross_trees(ind1, ind2, variant, points, key, min_len, max_len, max_height, rng)
+            return ind1, ind2
+    elif not (
+        isinstance(ind1, array) and isinstance(ind2, array) and ind1.typecode == ind2.typecode
     ):
-        cross_trees(ind1, ind2, variant, points, key, min_len, max_len, max_height, rng)
-        return ind1, ind2
-    if not lists:
-        _check_kinds(ind1, ind2)
+        check_kinds(ind1, ind2)
         if isinstance(ind1, np.ndarray):
+            if not (len(ind1) and len(ind2)):
+                return ind1, ind2
             shortest, longest = UNLIMITED, 0  # outside both limits, a length cannot move
-    a, b = (ind1, ind2) if lists and key is None else (as_list(ind1, key), as_list(ind2, key))
     if ind1 is ind2:
         return ind1, ind2
-    if cuts == 1:
-        _, i, j = compare("cut", a, b, variant, ALIGN_LIMIT, rng.random(), shortest, longest)
+    if cuts != 1:
+        _, path = draw_path(ind1, ind2, variant, key, rng)
+        length, order = kernels.deal(path, cuts, rng.random(), shortest, longest)
+        genes = gather(ind1, ind2, order)
+        replace_tails(ind1, 0, genes[:length], ind2, 0, genes[length:])
+        return ind1, ind2
+
+    # The usual case is spelt out here: on short genomes each further call would cost a tenth.
+    if lists and key is None:
+        a, b, width = ind1, ind2, 0
+    else:
+        a, b, width = as_genes(ind1, ind2, key)
+    seed = rng.random()
+    try:
+        sites = kernels.cut(a, b, width, variant, seed, shortest, longest)
+    except TypeError:
+        sites = kernels.cut(*hashables(a, b), width, variant, seed, shortest, longest)
+    if sites:
+        i, j = sites
         if lists:
             ind1[i:], ind2[j:] = ind2[j:], ind1[i:]
         else:
-            _replace_tails(ind1, i, ind2[j:], ind2, j, ind1[i:])
-    else:
-        _, path = compare("trace", a, b, variant, ALIGN_LIMIT, rng.random())
-        length, order = compiled("deal")(path, cuts, rng.random(), shortest, longest)
-        genes = _gather(ind1, ind2, order)
-        _replace_tails(ind1, 0, genes[:length], ind2, 0, genes[length:])
+            replace_tails(ind1, i, ind2[j:], ind2, j, ind1[i:])
     return ind1, ind2
-
-
-def _kind(genome: Any) -> tuple[Any, ...]:
-    if isinstance(genome, array):
-        return "array", genome.typecode
-    if isinstance(genome, np.ndarray) and genome.ndim:
-        return "numpy", genome.dtype, genome.shape[1:]
-    if isinstance(genome, list | bytearray):
-        return ("list" if isinstance(genome, list) else "bytearray",)
-    raise TypeError(
-        "cxMHC changes its parents in place, so each must be a list, array.array, bytearray, "
-        f"numpy array or PrimitiveTree, got {type(genome).__name__}"
-    )
-
-
-def _check_kinds(ind1: Any, ind2: Any) -> None:
-    first, second = _kind(ind1), _kind(ind2)
-    if first != second:
-        raise TypeError(
-            "ind1 and ind2 must be of one kind, so that each can hold the other's genes, got "
-            f"{' '.join(map(str, first))} and {' '.join(map(str, second))}"
-        )
-
-
-def _gather(ind1: Any, ind2: Any, order: np.ndarray) -> Any:
-    """The genes at these places of the parents set end to end, in the parents' kind."""
-    if isinstance(ind1, np.ndarray):
-        return np.concatenate((ind1, ind2))[order]
-    pool = [*ind1, *ind2]
-    genes = [pool[place] for place in order.tolist()]
-    return array(ind1.typecode, genes) if isinstance(ind1, array) else genes
-
-
-def _replace_tails(ind1: Any, i: int, tail1: Any, ind2: Any, j: int, tail2: Any) -> None:
-    """Change both parents or neither: an array may be read-only, or pinned by a view."""
-    old = ind1[i:]
-    if isinstance(old, np.ndarray):  # whose slices are views
-        old, tail1, tail2 = np.array(old), np.array(tail1), np.array(tail2)
-    ind1[i:] = tail1
-    try:
-        ind2[j:] = tail2
-    except BaseException:
-        ind1[i:] = old
-        raise

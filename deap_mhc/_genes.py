@@ -1,7 +1,8 @@
 """Genomes as the kernels read them: lists of hashable genes."""
 
 import numbers
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from array import array
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from deap import gp
 
 Key = Callable[[Any], Any]
 
-_CONSTANT = 0.0
+_CONSTANT = numbers.Number
+_ARRAYS = (np.ndarray, np.void)
 
 
 def constants_alike(gene: Any) -> Any:
@@ -42,6 +44,30 @@ def as_list(genome: Any, key: Key | None) -> list[Any]:
     return genome.tolist() if hasattr(genome, "tolist") else list(genome)
 
 
+def as_genes(a: Any, b: Any, key: Key | None) -> tuple[Any, Any, int]:
+    """Two lists and 0; or two buffers of one type of integer, as they are, and its bytes."""
+    if key is None:
+        if isinstance(a, list) and isinstance(b, list):
+            return a, b, 0
+        if isinstance(a, array):
+            if isinstance(b, array) and a.typecode == b.typecode and a.typecode not in "fd":
+                return a, b, a.itemsize
+        elif isinstance(a, bytearray | bytes) and isinstance(b, bytearray | bytes):
+            return a, b, 1
+        elif _plain_integers(a) and _plain_integers(b) and a.dtype == b.dtype:
+            return a, b, a.itemsize
+    return as_list(a, key), as_list(b, key), 0
+
+
+def _plain_integers(genome: Any) -> bool:
+    return (
+        isinstance(genome, np.ndarray)
+        and genome.dtype.kind in "biu"
+        and genome.ndim == 1
+        and genome.flags.carray
+    )
+
+
 class _Unhashable:
     """Stands for an object that has `==` and nothing to hash."""
 
@@ -59,25 +85,27 @@ class _Unhashable:
         )
 
 
-def hashable(gene: Any) -> Hashable:
+def hashable(gene: Any) -> Any:
     """A stand-in that can be hashed, and that equals another where the genes are equal."""
+    if isinstance(gene, _ARRAYS):
+        gene = gene.tolist()
+    equals = type(gene).__eq__  # a subclass may have its own
+    if equals is list.__eq__:
+        return _Unhashable, list, hashable(tuple(gene))
+    if equals is dict.__eq__:
+        return _Unhashable, dict, frozenset(zip(gene, hashable(tuple(gene.values()))))
     try:
         hash(gene)
     except TypeError:
-        pass
-    else:
-        return gene
-    if isinstance(gene, np.ndarray | np.void):
-        return hashable(gene.tolist())
-    if isinstance(gene, list):
-        return _Unhashable, list, *map(hashable, gene)
-    if isinstance(gene, tuple):
-        return tuple(map(hashable, gene))
-    if isinstance(gene, Mapping):
-        return _Unhashable, dict, frozenset(zip(gene, map(hashable, gene.values())))
-    if isinstance(gene, set):
-        return frozenset(gene)
-    return _Unhashable(gene)
+        if equals is tuple.__eq__:
+            return tuple(map(hashable, gene))
+        return frozenset(gene) if equals is set.__eq__ else _Unhashable(gene)
+    return gene
+
+
+def hashables(a: list[Any], b: list[Any]) -> tuple[list[Hashable], list[Hashable]]:
+    """For a second try, when a kernel has met a gene that cannot be hashed."""
+    return list(map(hashable, a)), list(map(hashable, b))
 
 
 def both_trees(a: Any, b: Any) -> bool:

@@ -4,11 +4,7 @@ A path holds i and j after each column. `least <= 0 <= most` bound the genes tha
 may gain, which the second then loses.
 """
 
-from typing import Any
-
-from numpy.typing import NDArray
-
-from .native import advance, fraction, leaf
+from .native import Pointer, Word, advance, fraction, leaf
 
 _TRIES = 32
 
@@ -22,13 +18,13 @@ def legal_gains(n: int, m: int, min_len: int, max_len: int) -> tuple[int, int]:
 
 
 @leaf
-def _surplus(path: NDArray, column: int) -> int:
+def _surplus(path: Pointer, column: int) -> int:
     """How many more genes b has than a before this column."""
     return path[2 * column + 1] - path[2 * column]
 
 
 @leaf
-def draw_site(path: NDArray, columns: int, least: int, most: int, state: Any) -> int:
+def draw_site(path: Pointer, columns: int, least: int, most: int, state: Word) -> int:
     """A site between two columns whose surplus is within the bounds, or 0 if there is none."""
     if columns < 2:
         return 0
@@ -47,14 +43,14 @@ def draw_site(path: NDArray, columns: int, least: int, most: int, state: Any) ->
 
 
 @leaf
-def _gain(path: NDArray, column: int) -> int:
+def _gain(path: Pointer, column: int) -> int:
     """What the first child gains when this column is swapped."""
     return _surplus(path, column + 1) - _surplus(path, column)
 
 
 @leaf
 def swap_uniformly(
-    path: NDArray, columns: int, least: int, most: int, swapped: NDArray, state: Any
+    path: Pointer, columns: int, least: int, most: int, swapped: Pointer, state: Word
 ) -> None:
     """Toss a coin for each column, then turn as few gaps as the bounds need."""
     gain = 0
@@ -80,10 +76,11 @@ def swap_uniformly(
 
 @leaf
 def swap_segments(
-    path: NDArray, columns: int, points: int, least: int, most: int, swapped: NDArray, state: Any
+    path: Pointer, columns: int, points: int, least: int, most: int, swapped: Pointer, state: Word
 ) -> None:
     """Cut at `points` distinct sites: all but one freely, and the last where it is legal."""
     for _ in range(_TRIES):
+        swapped[0] = 0
         # Each column notes whether a cut precedes it, and `gain` is that of the free cuts.
         needed, side, gain = min(points, columns - 1) - 1, 0, 0
         for column in range(1, columns):
@@ -109,7 +106,7 @@ def swap_segments(
 
 
 @leaf
-def deal_genes(path: NDArray, columns: int, swapped: NDArray, order: NDArray) -> int:
+def deal_genes(path: Pointer, columns: int, swapped: Pointer, order: Pointer) -> int:
     """List both children, as places in the parents set end to end; return the first's length."""
     n = path[2 * columns]
     length = dealt = 0

@@ -89,4 +89,6 @@ def parents(rng):
     alphabet = rng.choice([1, 2, 4, 16, 1000])
     lengths = [0, 1, 2, 5, 20, 63, 64, 65, 127, 128, 129, 300, 900]
     a, b = (rng.choices(range(alphabet), k=rng.choice(lengths)) for _ in "ab")
+    if alphabet == 1000 and rng.random() < 0.5:
+        a = list(range(-len(a), 0))
     return a, rng.choice([b, edited(a, rng.randrange(30), alphabet, rng), b[:70] + a[:-70]])

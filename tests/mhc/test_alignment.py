@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 from Bio.Align import PairwiseAligner
-from scipy.stats import binom
+from scipy.stats import binom, hypergeom
 
 from deap_mhc import align, cxMHC, distance
 
@@ -44,7 +44,15 @@ def test_distances_and_alignments_agree_with_rapidfuzz(variant):
 @variants
 @pytest.mark.parametrize(
     ("a", "b"),
-    [("AAAA", "AA"), ("ABAB", "BABAA"), ("ABC", "XYZW"), ("A", "XYZ"), ("AXYB", "AZBB"), ("", "A")],
+    [
+        ("AAAA", "AA"),
+        ("ABAB", "BABAA"),
+        ("ABC", "XYZW"),
+        ("A", "XYZ"),
+        ("AXYB", "AZBB"),
+        ("", "A"),
+        ("AXYBC", "ZABWV"),
+    ],
 )
 def test_every_best_alignment_is_equally_likely(a, b, variant):
     best = best_alignments(a, b, variant)
@@ -63,7 +71,8 @@ def long_pairs():
     yield rng.choices(range(16), k=140), rng.choices(range(16), k=128)
     yield [0] * 192, [0] * 100
     yield list(range(70)), list(range(100, 190))
-    yield [*range(260), -1], [*range(300, 550), -1]  # counts pass 2 ** 512
+    yield list(range(90)), [-1, -2, 7, 8, *range(100, 130), 60, 89]
+    yield [*range(230), -1, -1], [*range(300, 520), -1]
 
 
 @variants
@@ -81,11 +90,20 @@ def test_columns_of_long_alignments_come_at_their_exact_rates(a, b, variant):
     assert binom.sf([count - 1 for count in counts], draws, rates).min() > 1e-7
 
 
+def test_counts_that_need_scales_give_the_exact_spread():
+    # Any n places of b may be the matched ones, and 64 genes multiply a count by over 2 ** 500.
+    rng, n, m = random.Random(6), 130, 12_000
+    draws = [align([0] * n, [0] * m, rng=rng).pairs[m // 2 :] for _ in range(80)]
+    matched = [sum(i is not None for i, _ in half) for half in draws]
+    assert statistics.mean(matched) == pytest.approx(n / 2, abs=2)
+    assert statistics.stdev(matched) == pytest.approx(hypergeom.std(m, n, m // 2), rel=0.25)
+
+
 def test_counts_far_beyond_a_float_leave_the_draw_uniform():
-    # The shared last gene forces the table. Paths keep to the diagonal, give or take sqrt(n),
+    # The repeated last gene forces the table. Paths keep to the diagonal, give or take sqrt(n),
     # though the counts in a row are largest at its end, by hundreds of powers of ten.
     n, rng = 2500, random.Random(2)
-    a, b = [*range(n), -1], [*range(n, 2 * n), -1]
+    a, b = [*range(n), -1, -1], [*range(n, 2 * n), -1, -1]
     for _ in range(5):
         pairs = align(a, b, variant=2, rng=rng).pairs
         offsets = [i - j for i, j in pairs if i is not None and j is not None]
@@ -104,7 +122,7 @@ def test_a_long_related_pair_needs_little_memory(variant):
 
 def peak_bytes(a, b, variant):
     cxMHC([0], [1])
-    tracemalloc.start()  # numba allocates through Python, so this sees the kernels
+    tracemalloc.start()  # the kernels allocate through Python
     try:
         cxMHC(a, b, variant=variant)
         return tracemalloc.get_traced_memory()[1]
@@ -117,7 +135,7 @@ def peak_bytes(a, b, variant):
 def test_10_000_unrelated_genes_need_little_memory(alphabet, variant):
     rng = random.Random(4)
     a, b = (rng.choices(range(alphabet), k=10_000) for _ in "ab")
-    assert 1e6 < peak_bytes(a, b, variant) < 40e6
+    assert 5e5 < peak_bytes(a, b, variant) < 40e6
 
 
 @pytest.mark.parametrize("alphabet", [16, 2**50])
@@ -126,7 +144,7 @@ def test_parents_past_the_limit_are_refused_untouched(alphabet):
     a, b = (rng.choices(range(alphabet), k=100_000) for _ in "ab")
     before = a[:], b[:]
     for call in (cxMHC, align):
-        with pytest.raises(ValueError, match="distance may be at most 10,000"):
+        with pytest.raises(ValueError, match="at most 1,000,000,000 for cxMHC"):
             call(a, b)
     assert (a, b) == before
 

@@ -1,0 +1,125 @@
+"""cxMHC on sequences, beside the same crossover built on rapidfuzz and on Biopython."""
+
+import random
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from Bio.Align import PairwiseAligner
+from deap import tools
+from rapidfuzz.distance import Indel, Levenshtein
+
+from deap_mhc import CrossoverEvents, align, cxMHC, distance
+
+from ._harness import Pair, Row, Scaling
+
+ALPHABET = 16
+SIZES = (10, 100, 1000, 10_000)
+WORDS = np.array([f"op{number}" for number in range(ALPHABET)], dtype=object)
+ALIGNER = PairwiseAligner(match_score=0, mismatch_score=-2, gap_score=-1)
+
+
+class Genome(list):
+    """A list subclass, as DEAP's individuals are."""
+
+
+def genome(genes: np.ndarray) -> Genome:
+    return Genome(genes.tolist())
+
+
+# For each kind, the values that its genes are made from, and how. No two floats are alike, and
+# equal floats and tuples are separate objects, as after a trip to a worker.
+KINDS: dict[str, tuple[int, Callable[[np.ndarray], Any]]] = {
+    "ints": (ALPHABET, genome),
+    "strings": (ALPHABET, lambda values: genome(WORDS[values])),
+    "floats": (2**53, lambda values: genome(values / 2**53)),
+    "tuples": (ALPHABET**2, lambda values: Genome(zip(*map(genome, divmod(values, ALPHABET))))),
+    "array.array": (ALPHABET, lambda values: array("i", values.tolist())),
+}
+
+
+def parents(kind: str, related: bool, rng: random.Random, size: int, edits: int = 0) -> tuple:
+    """Two random genomes, or one and a copy with `edits` edits, by default one gene in 20."""
+    alphabet, build = KINDS[kind]
+    generator = np.random.default_rng(rng.getrandbits(64))
+    a, b = generator.integers(alphabet, size=(2, size))
+    if related:
+        places = generator.choice(size, edits or max(1, size // 20), replace=False)
+        copies = np.ones(size, int)
+        copies[places] = generator.integers(3, size=len(places))  # delete, substitute, insert
+        fresh, b = b[places], np.repeat(a, copies)
+        kept = copies[places] > 0
+        b[np.cumsum(copies)[places[kept]] - 1] = fresh[kept]
+    return build(a), build(b)
+
+
+def cut_blocks(a: Any, b: Any, blocks: list[tuple[Any, int, int, int, int]]) -> None:
+    """Swap tails at a random site between the columns of an alignment given as blocks."""
+    ends = list(accumulate([i2 - i1 or j2 - j1 for _, i1, i2, j1, j2 in blocks]))
+    site = 1 + int(random.random() * (ends[-1] - 1))
+    block = bisect_right(ends, site)
+    _, i1, i2, j1, j2 = blocks[block]
+    i, j = max(i1, i2 + site - ends[block]), max(j1, j2 + site - ends[block])
+    a[i:], b[j:] = b[j:], a[i:]
+
+
+def on_rapidfuzz(metric: Any) -> Callable[[Any, Any], None]:
+    return lambda a, b: cut_blocks(a, b, metric.opcodes(a, b).as_list())
+
+
+def on_biopython(a: Any, b: Any) -> None:
+    rows, columns = ALIGNER.align(bytes(a), bytes(b))[0].coordinates.tolist()
+    cut_blocks(a, b, list(zip(rows, rows, rows[1:], columns, columns[1:])))
+
+
+def crossover_rows(
+    kind: str, sizes: tuple[int, ...], label: str = "cxMHC", **row: Any
+) -> Iterator[Row]:
+    for size in sizes:
+        for related in (True, False):
+            name = f"{label}, {size:,} {kind}, {'related' if related else 'unrelated'}"
+            yield Pair(name, make=partial(parents, kind, related, size=size), seconds=0.5, **row)
+
+
+def rows() -> Iterator[Row]:
+    indel = {"beside": "one point on rapidfuzz's Indel.opcodes", "theirs": on_rapidfuzz(Indel)}
+    for kind in KINDS:
+        yield from crossover_rows(
+            kind, SIZES, ours=cxMHC, target=2 if kind == "ints" else 1, **indel
+        )
+    yield from crossover_rows(
+        "ints",
+        SIZES,
+        "cxMHC(variant=1)",
+        ours=partial(cxMHC, variant=1),
+        beside="one point on rapidfuzz's Levenshtein.opcodes",
+        theirs=on_rapidfuzz(Levenshtein),
+        target=2,
+    )
+    yield from crossover_rows(
+        "ints",
+        (100, 1000),
+        ours=cxMHC,
+        beside="one point on Biopython's PairwiseAligner",
+        theirs=on_biopython,
+        target=10,
+    )
+
+    related, unrelated = (partial(parents, "ints", kinship) for kinship in (True, False))
+    events = CrossoverEvents(lambda genes: (sum(genes),), weights=(1.0,))
+    for name, call in {
+        "align": align,
+        "align, printed": lambda a, b: str(align(a, b)),
+        "distance": distance,
+        "cxMHC(points=2)": partial(cxMHC, points=2),
+        'cxMHC(points="uniform")': partial(cxMHC, points="uniform"),
+        "CrossoverEvents on cxOnePoint": events(tools.cxOnePoint),
+    }.items():
+        yield Scaling(name, size=100, make=related, call=call, seconds=0.5)
+    yield Scaling("distance, unrelated", size=100, make=unrelated, call=distance, seconds=0.5)
+    yield Scaling("cxMHC, unrelated", size=1000, make=unrelated, call=cxMHC, seconds=0.5)
+    yield Scaling("cxMHC, 100 edits", size=10_000, make=partial(related, edits=100), call=cxMHC)

@@ -1,0 +1,78 @@
+"""Steps 2 and 3 without a table, for genes that hardly ever repeat, such as floats.
+
+Such parents share nothing, or only *anchors*: genes that each has once, in the same order. Between
+two anchors a whole rectangle of cells lies on best paths, and counting them would cost its area.
+"""
+
+import math
+
+from .native import Pointer, Word, advance, fraction, helper, leaf
+
+_NEGLIGIBLE = 1e-30
+
+
+@leaf
+def anchored_distance(a: Pointer, b: Pointer, n: int, m: int, variant: int) -> int:
+    """The distance if every best path takes every match, as shown by the codes; else -1."""
+    anchors = previous = 0
+    for j in range(m):
+        if b[j]:
+            if b[j] <= previous or variant == 1:
+                return -1
+            anchors, previous = anchors + 1, b[j]
+    for i in range(n if anchors else 0):
+        if a[i] != i + 1:
+            return -1
+    return max(n, m) if variant == 1 else n + m - 2 * anchors
+
+
+@leaf
+def _draw_substitutions(n: int, m: int, state: Word) -> tuple[int, Word]:
+    """How many substitutions a path has that is drawn from all paths across n by m cells.
+
+    (n + m - k)! / (k! (n - k)! (m - k)!) paths have k of them. The terms are taken relative to
+    the largest, so that none overflows.
+    """
+    fewest = int((n + m - math.sqrt(float(n) * n + float(m) * m)) / 2)
+    term = 1.0
+    while fewest > 0 and term > _NEGLIGIBLE:
+        term *= float(fewest) * (n + m - fewest + 1) / (float(n - fewest + 1) * (m - fewest + 1))
+        fewest -= 1
+    drawn, total = fewest, 0.0
+    for k in range(fewest, min(n, m) + 1):
+        total += term
+        state = advance(state)
+        if fraction(state) * total < term:
+            drawn = k
+        term *= float(n - k) * (m - k) / (float(k + 1) * (n + m - k))
+        if term < _NEGLIGIBLE * total:
+            break
+    return drawn, state
+
+
+@helper
+def draw_anchored_path(
+    b: Pointer, n: int, m: int, variant: int, path: Pointer, state: Word
+) -> tuple[int, Word]:
+    """Write a path as `follow_steps` does, shuffling the steps that lead to each anchor."""
+    i = j = columns = path[0] = path[1] = 0
+    for end in range(m + 1):
+        if end < m and not b[end]:
+            continue
+        only_a, only_b = (b[end] - 1 if end < m else n) - i, end - j
+        both = min(only_a, only_b)
+        if both and variant == 2:
+            both, state = _draw_substitutions(only_a, only_b, state)
+        only_a -= both
+        for left in range(only_a + only_b, 0, -1):
+            state = advance(state)
+            draw = int(fraction(state) * left)
+            takes_a, takes_b = draw < only_a + both, draw >= only_a
+            only_a -= not takes_b
+            both -= takes_a & takes_b
+            i, j, columns = i + takes_a, j + takes_b, columns + 1
+            path[2 * columns], path[2 * columns + 1] = i, j
+        if end < m:
+            i, j, columns = i + 1, j + 1, columns + 1
+            path[2 * columns], path[2 * columns + 1] = i, j
+    return columns, state

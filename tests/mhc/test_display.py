@@ -1,0 +1,55 @@
+import io
+import pickle
+
+import pytest
+from deap import gp
+from matplotlib import pyplot
+
+from deap_mhc import align, constants_alike
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+def test_columns_are_as_wide_as_their_genes():
+    alignment = align(["DIV", 0.56, "x"], ["DIV", -0.125, "x", "ADD"], key=constants_alike)
+    assert str(alignment) == "DIV 0.56   x -\nDIV -0.125 x ADD"
+    assert str(align("漢a", "xa")) == "漢 a\nx  a"
+    assert str(align([], [])) == "\n"
+
+
+def test_a_gene_is_never_mistaken_for_a_gap_or_a_new_row():
+    assert str(align("-\n ", "")) == "'-' '\\n' ' '\n-   -    -"
+
+
+def test_trees_print_their_nodes():
+    pset = gp.PrimitiveSet("main", 1)
+    pset.addPrimitive(abs, 1)
+    tree = gp.PrimitiveTree([pset.mapping["abs"], pset.mapping["ARG0"]])
+    assert str(align(tree, tree)) == "abs ARG0\nabs ARG0"
+
+
+def test_an_alignment_outlives_changes_to_its_genomes():
+    a = [1, 2]
+    alignment = align(a, [1, 3])
+    a.clear()
+    assert str(pickle.loads(pickle.dumps(alignment))) == "1 2\n1 3"
+
+
+def test_the_plot_colours_each_kind_of_column_and_keeps_text_as_text():
+    ax = align(["a", r"$\bad{$", "c", "d"], ["A", "x", "c"], key=str.lower).plot()
+    ax.figure.savefig(io.BytesIO())
+    assert r"$\bad{$" in [text.get_text() for text in ax.texts]
+    top, bottom = ax.images[0].get_array().tolist()
+    assert top[0] == top[2] == bottom[0] and bottom[3] == [1, 1, 1]
+    assert len({tuple(colour) for colour in top}) == 3
+
+
+@pytest.mark.parametrize("length", [0, 5000])
+def test_empty_and_long_alignments_plot_on_given_axes(length):
+    ax = pyplot.subplots()[1]
+    assert align(range(length), range(1, length)).plot(ax) is ax
+    assert not ax.texts
