@@ -1,6 +1,5 @@
 """Figures 5 and 6: an evolved tree beside its canonical form, and a winner with its path."""
 
-import re
 from typing import Any
 
 from deap import gp
@@ -12,6 +11,7 @@ from problems.papers._report import Report
 from problems.papers.canonical._protocol import BEST_MIX, CONVENTIONAL, settings
 
 _PAPER_TREE_SIZE = 30
+_INCHES_A_LETTER = 0.085
 _PAPER_START = (2, 6, 3)  # the paper's gate (3, 7, 4), counted from 0
 
 
@@ -25,9 +25,14 @@ def _evolved_and_canonical(report: Report, world: robot.World) -> None:
     early = {**settings(10, CONVENTIONAL, population=400), "generations": 5}
     records = report.compare(run, {"early": early}, 10).records["early"]
     record = min(records, key=lambda record: abs(record["size"] - _PAPER_TREE_SIZE))
-    evolved = _tree(record["program"])
-    (canonical,) = canonicalize(_tree(record["program"]), logic=world.logic)
-    with report.figure("figure-5", 1, 2, size=(11, 4.5)) as axes:
+    evolved = robot.parse(record["program"])
+    (canonical,) = canonicalize(robot.parse(record["program"]), logic=world.logic)
+    widths = [
+        max(40, sum(_width(node) for node in tree if not node.arity))
+        for tree in (evolved, canonical)
+    ]
+    size = (_INCHES_A_LETTER * sum(widths), 4.2)
+    with report.figure("figure-5", 1, 2, size=size, width_ratios=widths) as axes:
         for ax, tree, title in zip(axes, (evolved, canonical), ("Evolved", "Canonical")):
             _draw_tree(tree, ax)
             ax.set_title(f"{title}: {len(tree)} nodes, score {world.evaluate(tree)[0]}")
@@ -36,7 +41,7 @@ def _evolved_and_canonical(report: Report, world: robot.World) -> None:
 def _winner(report: Report, world: robot.World, runs: int) -> None:
     records = report.compare(run, {"best": settings(90, BEST_MIX)}, runs).records["best"]
     record = max(records, key=lambda record: record["best"])
-    tree = _tree(record["program"])
+    tree = robot.parse(record["program"])
     with report.figure("figure-6", 1, 2, size=(10, 4.8)) as (listing, floor):
         text = str(rules(tree, logic=world.logic))
         listing.text(0, 0.5, text, family="monospace", va="center")
@@ -45,23 +50,24 @@ def _winner(report: Report, world: robot.World, runs: int) -> None:
         world.plot(tree, _PAPER_START, ax=floor)
 
 
-def _tree(program: str) -> gp.PrimitiveTree:
-    # Not from_string, which would evaluate whatever an edited runs.jsonl holds.
-    return gp.PrimitiveTree(robot.PSET.mapping[word] for word in re.findall(r"\w+", program))
+def _width(leaf: gp.Terminal) -> int:
+    return len(leaf.format()) + 2
 
 
 def _draw_tree(tree: gp.PrimitiveTree, ax: Any) -> None:
-    """Leaves stand evenly from left to right, and each parent over the middle of its children."""
+    """Leaves stand side by side, and each parent over the middle of its children."""
     subtrees: list[tuple[float, int]] = []
     depths, pending = [], [0]
     for node in tree:
         depths.append(pending.pop())
         pending += [depths[-1] + 1] * node.arity
-    leaves = 0
+    used = 0
     for node, depth in reversed(list(zip(tree, depths))):
         children = [subtrees.pop() for _ in range(node.arity)]
-        leaves += not children
-        x = (children[0][0] + children[-1][0]) / 2 if children else -leaves
+        if children:
+            x = (children[0][0] + children[-1][0]) / 2
+        else:
+            x, used = -used - _width(node) / 2, used + _width(node)
         for child_x, child_y in children:
             ax.plot([x, child_x], [-depth, child_y], color="0.6", linewidth=1)
         label = node.name if children else node.format()
@@ -69,4 +75,5 @@ def _draw_tree(tree: gp.PrimitiveTree, ax: Any) -> None:
         box = {"boxstyle": "round,pad=0.25", "facecolor": color, "edgecolor": "0.5"}
         ax.text(x, -depth, label, ha="center", va="center", fontsize=8, bbox=box)
         subtrees.append((x, -depth))
+    ax.set(xlim=(-used, 0), ylim=(-max(depths) - 0.5, 0.5))
     ax.set_axis_off()
