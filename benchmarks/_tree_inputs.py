@@ -3,7 +3,7 @@
 import operator
 import random
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from problems._individuals import TreeMax
 _CASES = 64
 _POPULATION = 100
 _GENERATIONS = 20
-_MAX_HEIGHT = 17
+MAX_HEIGHT = 17
 
 
 def if_then_else(condition: Any, then: Any, otherwise: Any) -> Any:
@@ -62,7 +62,7 @@ def random_trees(kind: str, size: int, count: int) -> list[TreeMax]:
         while len(tree) < 0.97 * size:
             leaf = random.choice([at for at, node in enumerate(tree) if not node.arity])
             tree[leaf : leaf + 1] = gp.genGrow(pset, 1, 2, tree[leaf].ret)
-        if len(tree) <= 1.1 * size and tree.height <= _MAX_HEIGHT:
+        if len(tree) <= 1.1 * size and tree.height <= MAX_HEIGHT:
             trees.append(tree)
     return trees
 
@@ -82,7 +82,7 @@ def evolved_trees(kind: str, size: int, count: int) -> list[TreeMax]:
         toolbox.decorate(
             name,
             gp.staticLimit(lambda tree: abs(len(tree) - size), size // 5),
-            gp.staticLimit(operator.attrgetter("height"), _MAX_HEIGHT),
+            gp.staticLimit(operator.attrgetter("height"), MAX_HEIGHT),
         )
     trees: list[TreeMax] = []
     while len(trees) < count:
@@ -90,6 +90,20 @@ def evolved_trees(kind: str, size: int, count: int) -> list[TreeMax]:
         algorithms.eaSimple(population, toolbox, 0.8, 0.1, _GENERATIONS, verbose=False)
         trees += population
     return trees[:count]
+
+
+ORIGINS = {"random": random_trees, "evolved": evolved_trees}
+
+
+def parents(origin: str, kind: str, rng: random.Random, size: int) -> tuple[TreeMax, ...]:
+    """Return clones of two trees from a population that is made once."""
+    return tuple(map(TreeMax, rng.sample(_population(origin, kind, size), 2)))
+
+
+@cache
+def _population(origin: str, kind: str, size: int) -> list[TreeMax]:
+    random.seed(size)
+    return ORIGINS[origin](kind, size, _POPULATION)
 
 
 def _accuracy(kind: str) -> Callable[[TreeMax], tuple[float]]:

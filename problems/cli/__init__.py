@@ -6,10 +6,13 @@ from problems.cli._group import OneLineErrors
 
 # Each of these modules holds a click command named ``command``.
 _MODULES = [
+    "robot",
     "hdf",
     "royal_road",
     "royal_road_epistatic",
     "royal_road_ordered",
+    "regression",
+    "parity",
     "reproduce",
 ]
 

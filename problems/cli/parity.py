@@ -1,0 +1,33 @@
+"""``deap-study parity``."""
+
+from typing import Any
+
+import click
+
+from problems.cli._options import POSITIVE, Runner, study_options
+from problems.cli._search import outcome, search_options
+from problems.experiments._stack import STACK_MACHINE
+
+
+@click.command("parity")
+@click.option("--bits", type=POSITIVE, default=6, help="The number of inputs.")
+@click.option(
+    "--xor/--no-xor", default=True, help="AND, OR, XOR and NOT; or AND, OR, NAND and NOR."
+)
+@search_options(STACK_MACHINE)
+@study_options
+def command(runner: Runner, **settings: Any) -> None:
+    """Evolve a stack program for even parity."""
+    from problems.experiments.parity import run
+    from problems.parity import Parity
+
+    Parity(settings["bits"])  # too many bits are refused before any run starts
+
+    def show(record: dict[str, Any]) -> None:
+        click.echo(outcome(record))
+        click.echo(
+            f"{record['best']:.0f} of {2 ** settings['bits']:,} cases wrong, "
+            f"with {record['size']} instructions:\n{record['formula']}"
+        )
+
+    runner.report(run, settings, show)

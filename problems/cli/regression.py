@@ -1,0 +1,58 @@
+"""``deap-study regression``."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from problems.cli._options import PROBABILITY, Runner, study_options
+from problems.cli._search import outcome, search_options
+from problems.experiments._stack import STACK_MACHINE
+
+
+@click.command("regression")
+@click.option(
+    "--function",
+    metavar="NAME",
+    help="quartic (the default), sextic, nguyen5, nguyen7, keijzer11 or pagie1.",
+)
+@click.option(
+    "--data",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Your own points, as saved by numpy.savez(FILE, X=X, y=y).",
+)
+@click.option("--held-out", type=PROBABILITY, default=0.25, help="The share of --data to test on.")
+@search_options(STACK_MACHINE)
+@study_options
+def command(runner: Runner, data: Path | None, **settings: Any) -> None:
+    """Evolve a stack program that fits a benchmark function or your own points."""
+    from deap import base
+
+    from problems import regression
+    from problems.experiments.regression import run
+
+    if data and settings["function"]:
+        raise click.UsageError("give either --function or --data")
+    problem = {name: settings[name] for name in ("function", "held_out")}
+    problem |= _arrays(data) if data else {}
+    regression.register(base.Toolbox(), **problem)  # bad input is refused before any run starts
+    runner.report(run, settings | problem, _show, fields=["test_error"])
+
+
+def _arrays(path: Path) -> dict[str, Any]:
+    import numpy as np
+
+    if zipfile.is_zipfile(path):
+        with np.load(path) as arrays:
+            if {"X", "y"} <= set(arrays):
+                return {"X": arrays["X"], "y": arrays["y"]}
+    raise ValueError(f"{path} was not saved by numpy.savez(FILE, X=X, y=y)")
+
+
+def _show(record: dict[str, Any]) -> None:
+    click.echo(outcome(record))
+    click.echo(
+        f"Relative RMS error {record['best']:.3g} in training and {record['test_error']:.3g} "
+        f"held out, with {record['size']} instructions:\n{record['formula']}"
+    )

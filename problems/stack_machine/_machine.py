@@ -1,0 +1,167 @@
+"""The two machines, for numbers and for truth values: their genes, running and printing."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from deap import tools
+from numpy.typing import ArrayLike, NDArray
+
+from problems._genomes import check_whole
+from problems._individuals import GenomeMin
+from problems.stack_machine import _kernels
+from problems.stack_machine._formula import formula
+from problems.stack_machine._instructions import (
+    ARITHMETIC,
+    FIRST_INPUT,
+    GATES,
+    OPERATIONS,
+    STACK,
+    Gene,
+)
+
+_PUSH_SHARE = 1 / 3  # of drawn genes. With more, values pile up and most code feeds nothing.
+_CONSTANT_SHARE = 1 / 4  # of those
+
+
+class _Machine:
+    """What both machines share. An instruction that lacks an operand does nothing."""
+
+    _OPERATIONS: ClassVar[tuple[str, ...]]
+    _HAS_CONSTANTS: ClassVar[bool]
+
+    def __init__(
+        self, inputs: int | Sequence[str], *, operations: Sequence[str] | None = None
+    ) -> None:
+        if isinstance(inputs, str):
+            raise TypeError(f"inputs must be a count or a list of names, got {inputs!r}")
+        if isinstance(inputs, int | np.integer):
+            inputs = [f"x{index}" for index in range(inputs)]
+        self.inputs = tuple(map(str, inputs))
+        self.operations = self._OPERATIONS if operations is None else tuple(operations)
+        if not self.operations or not set(self.operations) <= set(self._OPERATIONS):
+            raise ValueError(f"operations must be some of {self._OPERATIONS}, got {operations!r}")
+        if not self.inputs or len(set(self.inputs) - set(OPERATIONS)) < len(self.inputs):
+            raise ValueError(
+                f"inputs must be one or more distinct names that no operation has, got {inputs!r}"
+            )
+        self._opcodes = {name: OPERATIONS.index(name) for name in self._OPERATIONS}
+        self._opcodes.update((name, code) for code, name in enumerate(self.inputs, FIRST_INPUT))
+
+    def gene(self, rng: Any = random) -> Gene:
+        """Draw an instruction."""
+        if rng.random() < _PUSH_SHARE:
+            return self._operand(rng)
+        return self.operations[int(rng.random() * len(self.operations))]
+
+    def register(self, toolbox: Any, *, init_len: int = 50) -> None:
+        """Register `gene`, `individual` (of 1 to `init_len` genes) and `population`."""
+        toolbox.register("gene", self.gene)
+        toolbox.register("individual", self._individual, check_whole("init_len", init_len))
+        toolbox.register("population", tools.initRepeat, list, toolbox.individual)
+
+    def formula(self, program: Sequence[Gene]) -> str:
+        """Return what the program computes. A value that it uses twice is named first."""
+        genes = list(program)
+        return formula(genes, _kernels.link(self._assemble(genes)).tolist(), self.inputs)
+
+    def _individual(self, init_len: int) -> GenomeMin:
+        return GenomeMin(self.gene() for _ in range(random.randint(1, init_len)))
+
+    def _operand(self, rng: Any) -> Gene:
+        return self.inputs[int(rng.random() * len(self.inputs))]
+
+    def _assemble(self, program: Sequence[Gene]) -> NDArray[np.int64]:
+        genes = program if isinstance(program, list) else list(program)
+        code = np.empty(2 * len(genes), np.int64)
+        stranger = _kernels.assemble(id(genes), id(self._opcodes), self._HAS_CONSTANTS, code)
+        if stranger >= 0:
+            raise ValueError(f"{genes[stranger]!r} is not an instruction of this machine")
+        return code
+
+    def _transposed(self, cases: ArrayLike, dtype: type) -> NDArray[Any]:
+        table: NDArray[Any] = np.asarray(cases, dtype)
+        if table.ndim != 2 or table.shape[1] != len(self.inputs):
+            raise ValueError(
+                f"cases must have the shape (cases, {len(self.inputs)}), got {table.shape}"
+            )
+        return np.array(table.T, order="C")
+
+
+class Machine(_Machine):
+    """A machine for numbers. A gene is an operation's name, an input's name, or a number.
+
+    The result is the top of the stack, or 0. `DIV` by zero gives 1, `LOG` and `SQRT` take the
+    absolute value, and `LOG` of zero gives 0. `gene` draws constants from the range `constants`.
+
+    >>> machine = Machine(["x"])
+    >>> program = ["ADD", "x", 0.5, "SUB", "DUP", "MUL"]
+    >>> machine.formula(program)
+    't1 = x - 0.5; t1 * t1'
+    >>> machine.run(program, [[0.0], [2.0]]).tolist()
+    [0.25, 2.25]
+    """
+
+    _OPERATIONS = ARITHMETIC + STACK
+    _HAS_CONSTANTS = True
+
+    def __init__(
+        self,
+        inputs: int | Sequence[str],
+        *,
+        operations: Sequence[str] | None = None,
+        constants: tuple[float, float] | None = (-1.0, 1.0),
+    ) -> None:
+        super().__init__(inputs, operations=operations)
+        self.constants = constants
+
+    def run(self, program: Sequence[Gene], cases: ArrayLike) -> NDArray[np.float64]:
+        """Return the program's result for each row of `cases`."""
+        return self.run_columns(program, self.columns(cases))
+
+    def columns(self, cases: ArrayLike) -> NDArray[np.float64]:
+        """Lay out cases, a row each, once for many calls of `run_columns`."""
+        return self._transposed(cases, float)
+
+    def run_columns(
+        self, program: Sequence[Gene], columns: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """`run`, on cases that `columns` has laid out."""
+        return _kernels.run_numbers(self._assemble(program), columns)
+
+    def _operand(self, rng: Any) -> Gene:
+        if self.constants is None or rng.random() >= _CONSTANT_SHARE:
+            return super()._operand(rng)
+        return float(f"{rng.uniform(*self.constants):.3g}")  # few digits, for readable formulas
+
+
+class BooleanMachine(_Machine):
+    """A machine for truth values, which runs 64 cases to a machine word. It has no constants.
+
+    >>> machine = BooleanMachine(["a", "b"])
+    >>> machine.formula(["a", "b", "XOR", "NOT"])
+    '~(a ^ b)'
+    >>> machine.run(["a", "b", "XOR", "NOT"], [[0, 0], [0, 1]]).tolist()
+    [True, False]
+    """
+
+    _OPERATIONS = GATES + STACK
+    _HAS_CONSTANTS = False
+
+    def run(self, program: Sequence[Gene], cases: ArrayLike) -> NDArray[np.bool_]:
+        """Return the program's result for each row of `cases`."""
+        table = np.asarray(cases, bool)
+        words = self.run_columns(program, self.columns(table))
+        return np.unpackbits(words.view(np.uint8), count=len(table)).view(bool)
+
+    def columns(self, cases: ArrayLike) -> NDArray[np.uint64]:
+        """Pack cases, a row each, once for many calls of `run_columns`. False fills the rest."""
+        packed = np.packbits(self._transposed(cases, bool), axis=1)
+        return np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64)
+
+    def run_columns(
+        self, program: Sequence[Gene], columns: NDArray[np.uint64]
+    ) -> NDArray[np.uint64]:
+        """`run`, on cases that `columns` has packed. The result is packed as `np.packbits` does."""
+        return _kernels.run_bits(self._assemble(program), columns)

@@ -1,0 +1,135 @@
+import json
+import math
+import pickle
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from deap import base
+
+from problems import regression
+from problems.cli import main
+from problems.experiments.regression import run
+
+X = np.random.default_rng(0).uniform(1, 2, (40, 2))
+Y = 5000 * X[:, 0] * X[:, 1] - 70_000
+
+
+def problem(**options):
+    return regression.register(base.Toolbox(), **options)
+
+
+def command(*arguments):
+    return CliRunner().invoke(main, ["regression", "--jobs", "1", *map(str, arguments)])
+
+
+@pytest.mark.parametrize(
+    ("function", "program"),
+    [
+        ("quartic", ["x", 1, "ADD", "x", "MUL", "x", "DUP", "MUL", 1, "ADD", "MUL"]),
+        ("sextic", ["x", "DUP", "MUL", 1, "SUB", "x", "MUL", "DUP", "MUL"]),
+        ("nguyen5", ["x", "DUP", "MUL", "SIN", "x", "COS", "MUL"]),
+        ("nguyen7", ["x", 1, "ADD", "x", "DUP", "MUL", 1, "ADD", "MUL", "LOG"]),
+        ("keijzer11", ["x", "y", "MUL", "DUP", "x", "SUB", "y", "SUB", 1, "ADD", "SIN", "ADD"]),
+        (
+            "pagie1",
+            [g for v in "xy" for g in (1, v, "DUP", "MUL", "DUP", "MUL", 1, "ADD", "DIV")]
+            + ["ADD"],
+        ),
+    ],
+)
+def test_each_benchmark_is_solved_by_its_own_formula(function, program):
+    task = problem(function=function)
+    assert task.evaluate(program)[0] < regression.SOLVED
+    assert task.test_error(program) < regression.SOLVED
+    assert task.evaluate(["x"])[0] > 0.01
+
+
+def test_errors_agree_with_a_least_squares_line():
+    task = problem(X=X, y=Y)
+    line = np.polynomial.Polynomial.fit(np.sin(task.X[:, 1]), task.y, 1)
+    for error, points, targets in [
+        (task.evaluate(["x1", "SIN"])[0], task.X, task.y),
+        (task.test_error(["x1", "SIN"]), task.X_test, task.y_test),
+    ]:
+        misses = line(np.sin(points[:, 1])) - targets
+        assert error == pytest.approx(np.sqrt(np.mean(misses**2)) / task.y.std())
+
+
+def test_the_seed_splits_the_points_and_loses_none():
+    task = problem(X=X, y=Y, held_out=0.2, seed=1)
+    assert (len(task.y), len(task.y_test)) == (32, 8)
+    assert sorted([*task.y, *task.y_test]) == sorted(Y)
+    assert (task.y == problem(X=X, y=Y, held_out=0.2, seed=1).y).all()
+    assert (task.y != problem(X=X, y=Y, held_out=0.2, seed=2).y).any()
+
+
+def test_formula_and_predictions_include_scale_and_offset():
+    task, program = problem(X=X, y=Y, inputs=["w", "h"]), ["w", "h", "MUL"]
+    assert task.formula(program) == "w * h * 5000.0 - 70000.0"
+    assert task.predict(program, [[10, 3]]).tolist() == [80_000]
+
+
+@pytest.mark.parametrize("program", [[], [0.5], ["x0", 0.1, "ADD", "x0", "SUB"]])
+def test_a_constant_program_predicts_the_mean(program):
+    task = problem(X=X, y=Y)
+    assert task.evaluate(program) == (pytest.approx(1),)
+    assert float(task.formula(program)) == pytest.approx(task.y.mean())
+
+
+def test_an_overflow_is_the_worst_error_and_never_nan():
+    task, program = problem(X=X, y=Y), ["x0", *["EXP"] * 5, "SIN"]
+    assert task.evaluate(program) == (math.inf,)
+    assert task.test_error(program) == math.inf
+
+
+def test_one_column_constant_targets_and_pickling():
+    toolbox = base.Toolbox()
+    regression.register(toolbox, X=[1, 2, 3, 4], y=[[7]] * 4)
+    assert pickle.loads(pickle.dumps(toolbox.evaluate))(["x0"]) == (0,)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"function": "cubic"}, "one of quartic"),
+        ({"X": X}, "both X and y"),
+        ({"X": X, "y": Y, "function": "quartic"}, "either"),
+        ({"X": X, "y": Y[1:]}, r"\(40, 2\) and \(39,\)"),
+        ({"X": [1, 2, math.nan], "y": [1, 2, 3]}, r"X\[2\] is not"),
+        ({"X": X, "y": Y, "held_out": 0}, "held_out"),
+        ({"X": [1, 2], "y": [1, 2]}, "two points or more"),
+        ({"X": X, "y": Y, "inputs": ["only"]}, "shape"),
+    ],
+)
+def test_bad_input_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        problem(**options)
+
+
+def test_a_run_repeats_and_its_record_holds_its_program():
+    record = run(3, function="nguyen7", population=50, generations=5)
+    assert record == json.loads(
+        json.dumps(run(3, function="nguyen7", population=50, generations=5))
+    )
+    assert problem(function="nguyen7", seed=3).evaluate(record["program"]) == (record["best"],)
+
+
+def test_the_command_fits_a_users_arrays(tmp_path):
+    np.savez(tmp_path / "points.npz", X=X, y=Y)
+    result = command("--data", tmp_path / "points.npz")
+    assert result.stdout.startswith("Solved")
+    assert "5000" in result.stdout
+
+
+def test_the_command_refuses_other_files_in_one_line(tmp_path):
+    (tmp_path / "points.csv").write_text("x,y\n1,2\n")
+    np.savez(tmp_path / "unnamed.npz", X, Y)
+    for name in ("points.csv", "unnamed.npz"):
+        result = command("--data", tmp_path / name)
+        assert result.exit_code == 1
+        assert result.stderr.endswith("was not saved by numpy.savez(FILE, X=X, y=y)\n")
+
+
+def test_the_help_names_every_function():
+    assert all(name in command("--help").stdout for name in regression.FUNCTIONS)
