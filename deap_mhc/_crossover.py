@@ -77,15 +77,16 @@ def cxMHC(
         return ind1, ind2
 
     # The usual case is spelt out here: on short genomes each further call would cost a tenth.
-    if lists and key is None:
+    own = lists and key is None
+    if own:
         a, b, width = ind1, ind2, 0
     else:
         a, b, width = as_genes(ind1, ind2, key)
     seed = rng.random()
     try:
-        sites = kernels.cut(a, b, width, variant, seed, shortest, longest)
+        sites = kernels.cut(a, b, width, variant, seed, shortest, longest, own)
     except TypeError:
-        sites = kernels.cut(*hashables(a, b), width, variant, seed, shortest, longest)
+        sites = kernels.cut(*hashables(a, b), width, variant, seed, shortest, longest, own)
     if sites:
         i, j = sites
         if lists:

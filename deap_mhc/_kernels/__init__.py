@@ -7,10 +7,10 @@ class _Calls:
     """The functions of `calls`, each compiled, or read from numba's cache, on first use."""
 
     def __getattr__(self, name: str) -> Any:
-        from .calls import SIGNATURES, compile_call
-
-        if name not in SIGNATURES:
+        if name.startswith("_"):  # tools probe for these
             raise AttributeError(name)
+        from .calls import compile_call
+
         setattr(self, name, compile_call(name))
         return getattr(self, name)
 

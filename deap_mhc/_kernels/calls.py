@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import float64, int64
+from numba import boolean, float64, int64
 from numpy.typing import NDArray
 
 from .._jit import kernel
@@ -47,11 +47,14 @@ def trace(a: Any, b: Any, width: int, variant: int, seed: float) -> tuple[int, N
 
 
 def cut(
-    a: Any, b: Any, width: int, variant: int, seed: float, min_len: int, max_len: int
+    a: Any, b: Any, width: int, variant: int, seed: float, min_len: int, max_len: int, own: bool
 ) -> tuple[int, int] | None:
-    """Where one-point crossover cuts each genome, or None if it changes nothing."""
+    """Where one-point crossover cuts each genome, or None if it changes nothing.
+
+    `own` says that these are the parents' own lists: the same keys need not be the same genes.
+    """
     first, second, n, m = count_genes(a, b, width)
-    if not width and same_tails(first, second, n, m, n, m):
+    if own and same_tails(first, second, n, m, n, m):
         return None
     address = reserve(16 * (n + m + 1))
     if not address:
@@ -63,7 +66,7 @@ def cut(
     i, j = path[2 * site], path[2 * site + 1]
     free(address)
     _checked(cost)
-    if not site or (not width and same_tails(first, second, n, m, n - i, m - j)):
+    if not site or (own and same_tails(first, second, n, m, n - i, m - j)):
         return None
     return i, j
 
@@ -83,16 +86,16 @@ def deal(
 
 
 _GENOMES = (OBJECT, OBJECT, int64, int64)
-SIGNATURES: dict[str, Any] = {
+_SIGNATURES: dict[str, Any] = {
     "measure": _GENOMES,
     "trace": (*_GENOMES, float64),
-    "cut": (*_GENOMES, float64, int64, int64),
+    "cut": (*_GENOMES, float64, int64, int64, boolean),
     "deal": (int64[::1], int64, float64, int64, int64),
 }
 
 
 def compile_call(name: str) -> Any:
-    function, signature = globals()[name], SIGNATURES[name]
+    function, signature = globals()[name], _SIGNATURES[name]
     # The cache is named after the function, and would miss a change in the files that it calls.
     sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
     function.__qualname__ = f"{name}_{zlib.crc32(sources):08x}"

@@ -1,6 +1,7 @@
 """What the kernels need and numba does not ship: bit counts, pointers, CPython calls, a stream."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numba
@@ -9,15 +10,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
-_PRIVATE: dict[str, Any] = {
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-    "error_model": "numpy",
-}
+_compile: Any = partial(
+    numba.njit, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy"
+)
 # A function that only kernels call: compiled into them on demand, with no wrapper for Python.
-helper: Any = numba.njit(**_PRIVATE)
+helper = _compile()
 # The same for a small one that neither makes nor returns an array, and so counts no references.
-leaf: Any = numba.njit(forceinline=True, **(_PRIVATE | {"_nrt": False}))
+leaf = _compile(forceinline=True, _nrt=False)
 
 Word = Any  # a uint64, since signed arithmetic must not overflow
 Pointer = Any  # indexed like an array, and far cheaper to make and to compile

@@ -117,10 +117,14 @@ def test_genes_are_equal_as_in_a_comparison_of_lists():
     assert distance(range(3), (0, 1, 2)) == distance(b"ab", bytearray(b"ab")) == 0
 
 
-def test_a_key_decides_the_alignment_and_the_genes_are_what_moves():
-    a, b = cxMHC(list("abcd"), list("ABCD"), key=str.lower)
-    assert "".join(a).lower() == "".join(b).lower() == "abcd"
-    assert a[0] + a[-1] + b[0] + b[-1] == "aDAd"
+@pytest.mark.parametrize("points", [1, 3])
+@pytest.mark.parametrize("build", [list, bytearray, np.array])
+def test_genes_move_even_where_their_keys_are_the_same_objects(build, points):
+    a, b = cxMHC(
+        build([1, 2, 3, 4]), build([11, 12, 13, 14]), points=points, key=lambda x: int(x) % 10
+    )
+    assert [gene % 10 for gene in (*a, *b)] == [1, 2, 3, 4] * 2
+    assert [a[0], a[-1], b[0], b[-1]] == [1, 14, 11, 4]
 
 
 def test_constants_alike():
