@@ -13,7 +13,8 @@ from Bio.Align import PairwiseAligner
 from deap import tools
 from rapidfuzz.distance import Indel, Levenshtein
 
-from deap_mhc import CrossoverEvents, align, cxMHC, distance
+from deap_mhc import CrossoverEvents, align, constants_alike, cxMHC, distance
+from problems._individuals import FitnessMax
 
 from ._harness import Pair, Row, Scaling
 
@@ -25,6 +26,8 @@ ALIGNER = PairwiseAligner(match_score=0, mismatch_score=-2, gap_score=-1)
 
 class Genome(list):
     """A list subclass, as DEAP's individuals are."""
+
+    fitness = FitnessMax((0.0,))
 
 
 def genome(genes: np.ndarray) -> Genome:
@@ -40,11 +43,17 @@ KINDS: dict[str, tuple[int, Callable[[np.ndarray], Any]]] = {
     "tuples": (ALPHABET**2, lambda values: Genome(zip(*map(genome, divmod(values, ALPHABET))))),
     "array.array": (ALPHABET, lambda values: array("i", values.tolist())),
 }
+RARER_KINDS: dict[str, tuple[int, Callable[[np.ndarray], Any]]] = {
+    "doubles in an array.array": (2**53, lambda values: array("d", (values / 2**53).tolist())),
+    "numpy ints": (ALPHABET, np.array),
+    "numpy rows": (ALPHABET**2, lambda values: np.stack(divmod(values, ALPHABET), axis=1)),
+    "dicts": (ALPHABET, lambda values: Genome({"units": value} for value in values.tolist())),
+}
 
 
 def parents(kind: str, related: bool, rng: random.Random, size: int, edits: int = 0) -> tuple:
     """Two random genomes, or one and a copy with `edits` edits, by default one gene in 20."""
-    alphabet, build = KINDS[kind]
+    alphabet, build = (KINDS | RARER_KINDS)[kind]
     generator = np.random.default_rng(rng.getrandbits(64))
     a, b = generator.integers(alphabet, size=(2, size))
     if related:
@@ -109,17 +118,36 @@ def rows() -> Iterator[Row]:
         target=10,
     )
 
+    yield from crossover_rows("doubles in an array.array", (100,), ours=cxMHC, target=1, **indel)
+    yield from crossover_rows(
+        "ints",
+        (100,),
+        "distance",
+        ours=distance,
+        beside="rapidfuzz's Levenshtein.distance",
+        theirs=Levenshtein.distance,
+        target=None,
+    )
+    yield from scaling_rows()
+
+
+def scaling_rows() -> Iterator[Row]:
     related, unrelated = (partial(parents, "ints", kinship) for kinship in (True, False))
-    events = CrossoverEvents(lambda genes: (sum(genes),), weights=(1.0,))
+    events = partial(CrossoverEvents, lambda genes: (sum(genes),))
     for name, call in {
         "align": align,
         "align, printed": lambda a, b: str(align(a, b)),
         "distance": distance,
         "cxMHC(points=2)": partial(cxMHC, points=2),
         'cxMHC(points="uniform")': partial(cxMHC, points="uniform"),
-        "CrossoverEvents on cxOnePoint": events(tools.cxOnePoint),
+        "cxMHC(key=constants_alike)": partial(cxMHC, key=constants_alike),
+        "CrossoverEvents on cxOnePoint": events()(tools.cxOnePoint),
+        "the same, generators=()": events(generators=())(tools.cxOnePoint),
     }.items():
         yield Scaling(name, size=100, make=related, call=call, seconds=0.5)
+    for kind in ("numpy ints", "numpy rows", "dicts"):
+        make = partial(parents, kind, True)
+        yield Scaling(f"cxMHC, {kind}", size=100, make=make, call=cxMHC, seconds=0.5)
     yield Scaling("distance, unrelated", size=100, make=unrelated, call=distance, seconds=0.5)
     yield Scaling("cxMHC, unrelated", size=1000, make=unrelated, call=cxMHC, seconds=0.5)
     yield Scaling("cxMHC, 100 edits", size=10_000, make=partial(related, edits=100), call=cxMHC)

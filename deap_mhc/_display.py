@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from deap import gp
@@ -10,7 +11,7 @@ from ._genes import Key, hashable
 from ._trees import node_text
 
 _GAP = "-"
-_COLOURS = {"match": "#d5dde5", "substitution": "#f2b134", "gap opposite": "#6bb5e8"}
+_COLOURS = {"match": "#d5dde5", "substitution": "#f2b134", "unpaired": "#6bb5e8"}
 _LABELLED_COLUMNS = 60
 
 
@@ -45,20 +46,19 @@ class Alignment:
 
         Genes are written in up to 60 columns. This needs matplotlib, the `plot` extra.
         """
-        from matplotlib import colors, patches, pyplot
+        from matplotlib import pyplot
 
         columns = len(self.pairs)
         if ax is None:
             size = (min(12, max(6, 0.5 * columns)), 2.2)
             ax = pyplot.subplots(figsize=size, layout="constrained")[1]
-        rgb = {kind: colors.to_rgb(colour) for kind, colour in _COLOURS.items()}
-        kinds = [rgb[self._kind(i, j)] for i, j in self.pairs]
-        image = [
-            [(1, 1, 1) if pair[row] is None else kind for pair, kind in zip(self.pairs, kinds)]
-            for row in (0, 1)
-        ]
-        if columns:
-            ax.imshow(image, aspect="auto")
+        kinds = [self._kind(i, j) for i, j in self.pairs]
+        for kind, colour in _COLOURS.items():
+            for row in (0, 1):
+                filled = [k == kind and pair[row] is not None for k, pair in zip(kinds, self.pairs)]
+                # The outline keeps one edit visible among thousands of columns.
+                style = {"color": colour, "linewidth": 0.6, "label": None if row else kind}
+                ax.broken_barh(_spans(filled), (row - 0.5, 1), **style)
         if columns <= _LABELLED_COLUMNS:
             ax.vlines([column - 0.5 for column in range(1, columns)], -0.5, 1.5, colors="white")
             for row, texts in enumerate(self._rows()):
@@ -70,10 +70,10 @@ class Alignment:
                     )  # fmt: skip
         ax.axhline(0.5, color="white", linewidth=2)
         ax.locator_params(axis="x", integer=True)
+        ax.set(xlim=(-0.5, max(1, columns) - 0.5), ylim=(1.5, -0.5))
         ax.set(yticks=[0, 1], yticklabels=["a", "b"], xlabel="column")
         ax.set_title(f"distance {self.distance}", loc="left")
-        handles = [patches.Patch(color=colour, label=kind) for kind, colour in _COLOURS.items()]
-        ax.legend(handles=handles, ncols=3, loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
+        ax.legend(ncols=3, loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
         return ax
 
     def _rows(self) -> tuple[list[str], list[str]]:
@@ -84,9 +84,20 @@ class Alignment:
 
     def _kind(self, i: int | None, j: int | None) -> str:
         if i is None or j is None:
-            return "gap opposite"
+            return "unpaired"
         x, y = ([hashable(self.key(g) if self.key else g)] for g in (self.a[i], self.b[j]))
         return "match" if x == y else "substitution"
+
+
+def _spans(filled: list[bool]) -> list[tuple[float, int]]:
+    """The left edge and the width of each run of filled columns."""
+    spans, left = [], -0.5
+    for fill, run in groupby(filled):
+        width = len(list(run))
+        if fill:
+            spans.append((left, width))
+        left += width
+    return spans
 
 
 def _text(gene: Any) -> str:

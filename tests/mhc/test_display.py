@@ -25,11 +25,11 @@ def test_a_gene_is_never_mistaken_for_a_gap_or_a_new_row():
     assert str(align("-\n ", "")) == "'-' '\\n' ' '\n-   -    -"
 
 
-def test_trees_print_their_nodes():
+def test_the_nodes_of_trees_print_by_name():
     pset = gp.PrimitiveSet("main", 1)
     pset.addPrimitive(abs, 1)
-    tree = gp.PrimitiveTree([pset.mapping["abs"], pset.mapping["ARG0"]])
-    assert str(align(tree, tree)) == "abs ARG0\nabs ARG0"
+    nodes = [pset.mapping["abs"], pset.mapping["ARG0"]]
+    assert str(align(nodes, nodes[1:])) == "abs ARG0\n-   ARG0"
 
 
 def test_an_alignment_outlives_changes_to_its_genomes():
@@ -43,9 +43,12 @@ def test_the_plot_colours_each_kind_of_column_and_keeps_text_as_text():
     ax = align(["a", r"$\bad{$", "c", "d"], ["A", "x", "c"], key=str.lower).plot()
     ax.figure.savefig(io.BytesIO())
     assert r"$\bad{$" in [text.get_text() for text in ax.texts]
-    top, bottom = ax.images[0].get_array().tolist()
-    assert top[0] == top[2] == bottom[0] and bottom[3] == [1, 1, 1]
-    assert len({tuple(colour) for colour in top}) == 3
+    bars = [
+        [tuple(path.get_extents().intervalx) for path in c.get_paths()] for c in ax.collections[:6]
+    ]
+    assert bars[0] == bars[1] == [(-0.5, 0.5), (1.5, 2.5)]  # matches, in each row
+    assert bars[2] == bars[3] == [(0.5, 1.5)]
+    assert bars[4:] == [[(2.5, 3.5)], []]
 
 
 @pytest.mark.parametrize("length", [0, 5000])
