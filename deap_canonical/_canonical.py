@@ -38,7 +38,7 @@ def canonicalize(
     for _ in range(_MOST_PASSES):
         parts = rewrite_regions(individual, logic, rewrite, {})
         nodes = [part.node for part in parts] if logic.all_logic else nodes_of(parts)
-        if not fits(nodes, individual, max_len, max_height):
+        if not fits(nodes, individual, logic.book(individual), max_len, max_height):
             gave_up = True
             break
         settled = logic.all_logic or list(map(id, nodes)) == list(map(id, individual))

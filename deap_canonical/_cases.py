@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from deap import gp
 
-from ._limits import COMPILABLE_HEIGHT
-from ._parts import OverBudget, Part, nodes_of
+from ._parts import COMPILABLE_HEIGHT, OverBudget, Part, nodes_of
 
 _MOST_CACHED_BITS = 1 << 28
 _MOST_CACHED_TESTS = 4096
@@ -43,6 +42,14 @@ class Cases:
         if boolean and not all(np.isin(value, (0, 1)).all() for value in values):
             raise ValueError(f"{part.node.value} is Boolean, but a case gives it another value")
         self.arguments[part] = self._pack(values)
+
+    def argument_rows(self) -> Any:
+        """The truth of each of ``arguments``, a row for each case."""
+        rows = np.zeros((self.count, len(self.arguments)), np.uint8)
+        for column, mask in enumerate(self.arguments.values()):
+            packed = np.frombuffer(mask.to_bytes(self.count // 8 + 1, "little"), np.uint8)
+            rows[:, column] = np.unpackbits(packed, count=self.count, bitorder="little")
+        return rows
 
     def passing(self, test: Part) -> int:
         if test in self.arguments:

@@ -1,21 +1,21 @@
 """Canonical crossover: parents exchange whole rules."""
 
+import itertools
 import random
 from typing import Any, Literal
 
+from ._codebook import Codebook, kernels
 from ._grow import Rng, pick
-from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, check_tree, fits, overwrite, subtree_end
+from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, fits, overwrite, subtree_end, trimmed
 from ._logic import Logic, check_logic
 from ._parts import Node, OverBudget
-from ._regions import root_type
-from ._splice import rule_starts, with_rule, within_limits
-from ._trace import Input, trace
+from ._splice import with_rule
+from ._trace import Firing, draw_input, trace
 
-_INPUTS_TRIED = 2
+_INPUTS_TRIED = 8
 _SWAPS_TRIED = 4
-_FIRST = slice(0, 0)
-_Children = tuple[list[Node], list[Node]]
-X = {"same": True}
+# None leaves the parents as they are.
+_Children = tuple[list[Node], list[Node]] | None
 
 
 def cxCanonical(
@@ -31,8 +31,8 @@ def cxCanonical(
     """Each tree takes one whole rule of the other, placed first (Bearpark and Keane, 2008).
 
     :param choose: ``"disagreement"`` looks for an input on which the parents differ, and
-        exchanges the rules that decide it. ``"any"`` draws each rule evenly from its chain,
-        as in the paper.
+        exchanges the rules that decide it; parents that agree on all inputs tried stay as
+        they are. ``"any"`` draws each rule evenly from its chain, as in the paper.
 
     The parents need not be canonical. A child that would pass the limits loses its last rules.
     Where there is no rule to give or no room for it, subtrees are swapped instead, which
@@ -40,66 +40,76 @@ def cxCanonical(
     """
     check_logic(logic)
     check_limits(max_len, max_height)
-    check_tree(ind1)
-    check_tree(ind2)
     if choose not in ("disagreement", "any"):
         raise ValueError(f"choose must be 'disagreement' or 'any', got {choose!r}")
+    book = logic.book(ind1)
+    if book is not logic.book(ind2):
+        book = logic.book(ind1, logic.pset.ret)
     if ind1 is ind2:
         return ind1, ind2
-    type_ = root_type(ind1, logic)
-    if type_ is not root_type(ind2, logic):
-        type_ = logic.pset.ret
+    code1, code2 = book.encode(ind1), book.encode(ind2)
     exchange = _exchange_any if choose == "any" else _exchange_disagreeing
     try:
-        first, second = exchange(ind1, ind2, logic, type_, rng)
-        first = within_limits(first, ind1, logic, type_, max_len, max_height)
-        second = within_limits(second, ind2, logic, type_, max_len, max_height)
+        children = exchange(ind1, ind2, code1, code2, book, rng)
+        if children:
+            children = (
+                trimmed(children[0], code1, book, max_len, max_height),
+                trimmed(children[1], code2, book, max_len, max_height),
+            )
     except OverBudget:
-        first, second = _swap_subtrees(ind1, ind2, max_len, max_height, rng)
+        children = _swap_subtrees(ind1, ind2, book, max_len, max_height, rng)
         logic.fallbacks["cxCanonical"] += 1
     logic.calls["cxCanonical"] += 1
-    overwrite(ind1, first)
-    overwrite(ind2, second)
+    if children:
+        overwrite(ind1, children[0])
+        overwrite(ind2, children[1])
     return ind1, ind2
 
 
-def _exchange_disagreeing(ind1: Any, ind2: Any, logic: Logic, type_: type, rng: Rng) -> _Children:
-    for _ in range(X.get("tries", _INPUTS_TRIED)):
-        given = Input(logic, rng)
-        one, two = trace(ind1, logic, type_, given), trace(ind2, logic, type_, given)
-        if not one.path and not two.path:
-            raise OverBudget
-        if one.outcome != two.outcome:
-            break
-    else:
-        if not X["same"]: return list(ind1), list(ind2)
+def _exchange_disagreeing(
+    ind1: Any, ind2: Any, code1: bytes, code2: bytes, book: Codebook, rng: Rng
+) -> _Children:
+    fields = trace(book, draw_input(rng), code1, code2, _INPUTS_TRIED)
+    if not fields:
+        return None
+    one, two = Firing(ind1, book, fields[: fields[0]]), Firing(ind2, book, fields[fields[0] :])
     # The default has no tests of its own: as a rule, it is the failure of all the others.
+    tests1 = one.tests() or one.tests(whole_path=True)
+    tests2 = two.tests() or two.tests(whole_path=True)
+    if not tests1 and not tests2:
+        raise OverBudget
     return (
-        with_rule(ind1, logic, type_, two.tests or two.path, two.outcome, _FIRST, one),
-        with_rule(ind2, logic, type_, one.tests or one.path, one.outcome, _FIRST, two),
+        with_rule(ind1, book, tests2, two.outcome, 0, 0, one),
+        with_rule(ind2, book, tests1, one.outcome, 0, 0, two),
     )
 
 
-def _exchange_any(ind1: Any, ind2: Any, logic: Logic, type_: type, rng: Rng) -> _Children:
+def _exchange_any(
+    ind1: Any, ind2: Any, code1: bytes, code2: bytes, book: Codebook, rng: Rng
+) -> _Children:
     donated = []
-    for tree in (ind1, ind2):
-        starts = rule_starts(tree, logic, type_)
-        start, end = pick(list(zip(starts, starts[1:])) or [(0, 0)], rng)
+    for tree, code in ((ind1, code1), (ind2, code2)):
+        starts = kernels().rule_starts(code).tolist()
+        start, end = pick(list(itertools.pairwise(starts)) or [(0, 0)], rng)
         donated.append(tree[start:end])
     if not any(donated):
         raise OverBudget
     return donated[1] + ind1, donated[0] + ind2
 
 
-def _swap_subtrees(ind1: Any, ind2: Any, max_len: int, max_height: int, rng: Rng) -> _Children:
+def _swap_subtrees(
+    ind1: Any, ind2: Any, book: Codebook, max_len: int, max_height: int, rng: Rng
+) -> _Children:
+    limits = book, max_len, max_height
     for _ in range(_SWAPS_TRIED):
         i = pick(range(len(ind1)), rng)
-        alike = [j for j, node in enumerate(ind2) if node.ret is ind1[i].ret]
+        type_ = ind1[i].ret
+        alike = [j for j, node in enumerate(ind2) if node.ret is type_]
         if alike:
             j = pick(alike, rng)
             i_end, j_end = subtree_end(ind1, i), subtree_end(ind2, j)
             first = ind1[:i] + ind2[j:j_end] + ind1[i_end:]
             second = ind2[:j] + ind1[i:i_end] + ind2[j_end:]
-            if fits(first, ind1, max_len, max_height) and fits(second, ind2, max_len, max_height):
+            if fits(first, ind1, *limits) and fits(second, ind2, *limits):
                 return first, second
-    return list(ind1), list(ind2)
+    return None

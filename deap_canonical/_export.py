@@ -39,7 +39,9 @@ def as_python(rows: Sequence[Row], parts: list[Part], logic: Logic, name: str) -
                 body.append(f"if {infix(condition)}:")
             body.append(f"{'    ' if condition else ''}return {infix(outcome)}")
         names = list(infix.names)
-    definitions = {each: _definition(each, pset.context.get(each, Ellipsis), pset) for each in names}
+    definitions = {
+        each: _definition(each, pset.context.get(each, Ellipsis), pset) for each in names
+    }
     wanted = [each for each, text in definitions.items() if text is None]
     parameters = ", ".join([*pset.arguments, *(["*", *wanted] if wanted else [])])
     function = f"def {name}({parameters}):\n" + textwrap.indent("\n".join(body), "    ")

@@ -7,8 +7,22 @@ from typing import Any
 from deap import gp
 
 from ._cases import Cases
+from ._codebook import Codebook
 from ._grow import Grower
-from ._parts import BRANCH, FALSE, GATES, IF, OPERATORS, OUTCOME, PURE, TEST, TRUE, Node, Part
+from ._parts import (
+    BRANCH,
+    CONDITIONALS,
+    FALSE,
+    GATES,
+    IF,
+    OPERATORS,
+    OUTCOME,
+    PURE,
+    TEST,
+    TRUE,
+    Node,
+    Part,
+)
 from ._probe import as_bit
 from ._roles import Survey, is_adf, is_named
 from ._writer import Writer
@@ -63,7 +77,7 @@ class Logic:
         survey = Survey(pset, boolean, self.declared, self.actions)
         self.truth_type, self.boolean = survey.truth_type, survey.boolean
         self.primitives = [Part(r, p.arity, p) for p, r in zip(survey.primitives, survey.roles)]
-        ephemerals = [t for t in survey.terminals if isinstance(t, gp.MetaEphemeral)]
+        self.ephemerals = [t for t in survey.terminals if isinstance(t, gp.MetaEphemeral)]
         self.terminals = [
             Part(self._terminal_role(t), 0, t)
             for t in survey.terminals
@@ -72,6 +86,7 @@ class Logic:
         self.default = next((t for t in self.terminals if t.node.name == default), None)
         self.calls: Counter[str] = Counter()
         self.fallbacks: Counter[str] = Counter()
+        self._books: dict[type, Codebook] = {}
         self._index()
 
         self.conditionals = {p.node.ret: p for p in reversed(self.primitives) if p.role == IF}
@@ -89,7 +104,7 @@ class Logic:
             p.role in OPERATORS - {BRANCH} and p.node.ret is pset.ret for p in self.primitives
         )
         self.has_branches = any(p.role == BRANCH for p in self.primitives)
-        self.grower = Grower(self.primitives, self.terminals, ephemerals)
+        self.grower = Grower(self.primitives, self.terminals, self.ephemerals)
         self.cases = None if cases is None else self._read_cases(cases)
 
     def is_boolean(self, type_: type) -> bool:
@@ -98,6 +113,27 @@ class Logic:
     def holds_truth(self, type_: type) -> bool:
         """Whether a node of this type may stand in a condition."""
         return self.truth_type is not None and issubclass(type_, self.truth_type)
+
+    def continues(self, part: Part, type_: type, in_condition: bool) -> bool:
+        """Whether a node is logic where it stands, among rules that give a ``type_``."""
+        role = part.role
+        if role in GATES:
+            return in_condition or self.is_boolean(type_)
+        if role in CONDITIONALS and in_condition:
+            return part.node.ret is self.truth_type and (role == IF or type_ is self.truth_type)
+        return role in CONDITIONALS and part.node.ret is type_
+
+    def book(self, tree: Any, type_: type | None = None) -> Codebook:
+        """The codebook for a tree's outermost rules."""
+        if not isinstance(tree, gp.PrimitiveTree):
+            raise TypeError(
+                f"expected a gp.PrimitiveTree, got {type(tree).__name__}; "
+                "give an individual with ADFs one tree at a time"
+            )
+        if not tree:
+            raise ValueError("the tree is empty")
+        type_ = type_ or (tree[0].ret if len(tree) > 1 else self.pset.ret)
+        return self._books.get(type_) or self._books.setdefault(type_, Codebook(self, type_))
 
     def part(self, node: Node, literals: dict[Any, Any] | None = None) -> Part:
         """The part of a node that may be a copy of the set's own, or a literal."""
@@ -137,13 +173,16 @@ class Logic:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+        self._books: dict[type, Codebook] = {}
         self._index()
 
     def __repr__(self) -> str:
         rows = [(p.node.name, "opaque" if p.role == PURE else p.role) for p in self.primitives]
         for part in self.terminals:
             if part.role == OUTCOME:
-                rows.append((part.node.name, "default action" if part is self.default else "action"))
+                rows.append(
+                    (part.node.name, "default action" if part is self.default else "action")
+                )
         width = max(len(name) for name, _ in rows)
         values = "Boolean conditions" if self.boolean else "conditions of any value"
         inputs = f"{self.cases.count} cases" if self.cases else "all inputs"

@@ -157,10 +157,11 @@ class _Breeder:
         return children
 
     def _vary(self, operator: Callable[..., Any], *trees: Any) -> None:
+        book = self._logic.book(trees[0])
         before = [tree[:] for tree in trees]
         for _ in range(1 + _RETRIES):
             after = [child[:] for child in operator(*trees)]
-            accepted = all(fits(new, old, **self._limits) for new, old in zip(after, before))
+            accepted = all(fits(*pair, book, **self._limits) for pair in zip(after, before))
             for tree, nodes in zip(trees, after if accepted else before):
                 overwrite(tree, nodes)
             if accepted:
@@ -171,7 +172,8 @@ class _Breeder:
     def _make_new(self, child: Any) -> None:
         familiar = child[:]
         for _ in range(self._redraws):
-            if self.is_new(child):
+            # A child that kept its fitness is a plain copy, and so has been seen.
+            if not child.fitness.valid and self.is_new(child):
                 return
             overwrite(child, familiar)
             self._vary(self._toolbox.mutate, child)

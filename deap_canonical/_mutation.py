@@ -4,16 +4,17 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from ._codebook import Codebook, kernels
 from ._grow import Rng, pick
-from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, check_tree, overwrite, subtree_end
+from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, overwrite, subtree_end, trimmed
 from ._logic import Logic, check_logic
 from ._parts import BRANCH, OUTCOME, PURE, TEST, Node, OverBudget
-from ._regions import root_type
-from ._splice import Outcome, rule_starts, with_outcome, with_rule, within_limits
-from ._trace import Input, Tests, key_of, trace
+from ._splice import with_outcome, with_rule
+from ._trace import Firing, Outcome, Tests, draw_input, trace
 
 _ATTEMPTS = 8
 _DEPTHS = (0, 0, 1, 1, 2)
+_UNLIKE_ANY_KEY = 1 << 61
 
 
 def mutRule(
@@ -33,14 +34,11 @@ def mutRule(
     """
     check_logic(logic)
     check_limits(max_len, max_height)
-    check_tree(individual)
-    logic.calls["mutRule"] += 1
-    editor = _Editor(individual, logic, rng)
+    editor = _Editor(individual, logic.book(individual), rng)
     edits = _OPAQUE_EDITS if logic.grower.has_opaque else _EDITS
     for _ in range(_ATTEMPTS):
         try:
-            child = pick(edits, rng)(editor)
-            child = within_limits(child, individual, logic, editor.type_, max_len, max_height)
+            child = trimmed(pick(edits, rng)(editor), editor.code, editor.book, max_len, max_height)
         except OverBudget:
             continue
         if len(child) != len(individual) or child != individual:
@@ -48,37 +46,39 @@ def mutRule(
             break
     else:
         logic.fallbacks["mutRule"] += 1
+    logic.calls["mutRule"] += 1
     return (individual,)
 
 
 class _Editor:
     """Edits of the rule that decides one random input. Each raises OverBudget if it cannot."""
 
-    def __init__(self, tree: Any, logic: Logic, rng: Rng) -> None:
-        self.tree, self.logic, self.rng = tree, logic, rng
-        self.type_ = root_type(tree, logic)
-        self.given = Input(logic, rng)
-        self.firing = trace(tree, logic, self.type_, self.given)
+    __slots__ = ("book", "code", "firing", "given", "rng", "tree")
+
+    def __init__(self, tree: Any, book: Codebook, rng: Rng) -> None:
+        self.tree, self.book, self.rng = tree, book, rng
+        self.code, self.given = book.encode(tree), draw_input(rng)
+        self.firing = Firing(tree, book, trace(book, self.given, self.code))
 
     def narrow(self) -> list[Node]:
-        """Put first an exception to the rule: a narrower copy with another outcome."""
-        return self._put(self._and_fresh(self.firing.tests), self._other_outcome(), 0)
+        """Put an exception just before the rule: a narrower copy with another outcome."""
+        start = self.firing.start
+        return self._put(self._and_fresh(self.firing.tests()), self._other_outcome(), start, start)
 
-    def refine(self) -> list[Node]:
-        """Put an exception just before the rule, where it leaves all other rules alone."""
-        tests = self._and_fresh(self.firing.tests)
-        return self._put(tests, self._other_outcome(), self.firing.start)
+    def overrule(self) -> list[Node]:
+        """Put such an exception first, where it takes inputs from earlier rules too."""
+        return self._put(self._and_fresh(self.firing.tests()), self._other_outcome(), 0, 0)
 
     def add(self) -> list[Node]:
         """Put first a short new rule."""
         tests: Tests = {}
         for _ in range(pick((1, 2, 2, 3), self.rng)):
-            tests = self._and_fresh(tests)
-        return self._put(tests, self._other_outcome(), 0)
+            self._and_fresh(tests)
+        return self._put(tests, self._other_outcome(), 0, 0)
 
     def widen(self) -> list[Node]:
         """Take a test out of the rule."""
-        tests, start = dict(self.firing.tests), self.firing.start
+        tests, start = self.firing.tests(), self.firing.start
         if len(tests) < 2 or self.tree[start].arity < 2:
             raise OverBudget
         del tests[pick(list(tests), self.rng)]
@@ -86,7 +86,7 @@ class _Editor:
         return self._put(tests, self.firing.outcome, start, end)
 
     def reaim(self) -> list[Node]:
-        return with_outcome(self.tree, self.logic, self._other_outcome(), self.firing)
+        return with_outcome(self.tree, self.book, self._other_outcome(), self.firing)
 
     def drop(self) -> list[Node]:
         start, end = self._any_rule(0)
@@ -98,52 +98,63 @@ class _Editor:
 
     def regrow(self) -> list[Node]:
         """Change a subtree inside the rule, such as a threshold or a piece of its outcome."""
-        tree = self.tree
-        start = pick(range(self.firing.start, self.firing.leaf_end), self.rng)
-        grown = self.logic.grower.grow(tree[start].ret, pick(_DEPTHS, self.rng), PURE, self.rng)
+        tree, rng = self.tree, self.rng
+        start = pick(range(self.firing.start, self.firing.leaf_end), rng)
+        grown = self.book.logic.grower.grow(tree[start].ret, pick(_DEPTHS, rng), PURE, rng)
         if not grown:
             raise OverBudget
         return tree[:start] + grown + tree[subtree_end(tree, start) :]
 
-    def _put(self, tests: Tests, outcome: Outcome, start: int, end: int = 0) -> list[Node]:
-        place = slice(start, end or start)
-        return with_rule(self.tree, self.logic, self.type_, tests, outcome, place, self.firing)
+    def _put(self, tests: Tests, outcome: Outcome, start: int, end: int) -> list[Node]:
+        return with_rule(self.tree, self.book, tests, outcome, start, end, self.firing)
 
     def _any_rule(self, first: int) -> tuple[int, int]:
-        starts = rule_starts(self.tree, self.logic, self.type_)
+        starts = kernels().rule_starts(self.code).tolist()
         if len(starts) < first + 2:
             raise OverBudget
         index = pick(range(first, len(starts) - 1), self.rng)
         return starts[index], starts[index + 1]
 
     def _and_fresh(self, tests: Tests) -> Tests:
-        """The tests and one more, signed so that the input passes it."""
-        logic, rng, type_ = self.logic, self.rng, self.type_
-        plain = logic.truth_type and (type_ in logic.conditionals or logic.is_boolean(type_))
+        """Add one more test, signed so that the input passes it."""
+        book, rng = self.book, self.rng
+        logic = book.logic
+        plain = book.conditional or book.boolean
         for _ in range(_ATTEMPTS):
-            depth = pick(_DEPTHS, rng)
             if logic.has_branches and (not plain or rng.random() < 0.5):
-                code = logic.grower.grow(type_, depth, BRANCH, rng)
+                kind, type_ = BRANCH, book.type_
+            elif plain and logic.truth_type:
+                kind, type_ = TEST, logic.truth_type
             else:
-                code = logic.grower.grow(logic.truth_type, depth, TEST, rng) if plain else []
-            if code and (key := key_of(code, logic)) not in tests:
-                return {**tests, key: self.given.results.get(key) or self.given.test(key, code)}
+                break
+            code = logic.grower.grow(type_, pick(_DEPTHS, rng), kind, rng)
+            part = logic.by_id.get(id(code[0])) if len(code) == 1 else None
+            key = book.numbers[part] if part else _UNLIKE_ANY_KEY + len(tests)
+            key = ~key if kind == BRANCH else key
+            if code and key not in tests:
+                tests[key] = code, kernels().passes(key, book.cases, self.given)
+                return tests
         raise OverBudget
 
     def _other_outcome(self) -> Outcome:
-        logic, current = self.logic, self.firing.outcome
-        if isinstance(current, bool) and self.type_ not in logic.conditionals:
+        book, current, rng = self.book, self.firing.outcome, self.rng
+        if isinstance(current, bool) and not book.conditional:
             return not current
         for _ in range(_ATTEMPTS):
-            outcome = logic.grower.grow(self.type_, pick(_DEPTHS, self.rng), OUTCOME, self.rng)
-            if outcome and outcome != current:
+            outcome = book.logic.grower.grow(book.type_, pick(_DEPTHS, rng), OUTCOME, rng)
+            if outcome and (isinstance(current, bool) or not _same(outcome, current)):
                 return outcome
         raise OverBudget
+
+
+def _same(nodes: list[Node], others: list[Node]) -> bool:
+    # Comparing names first spares most calls of DEAP's slow node equality.
+    return bool(nodes[0].name == others[0].name and nodes == others)
 
 
 def _deck(**shares: int) -> list[Callable[[_Editor], list[Node]]]:
     return [getattr(_Editor, name) for name, share in shares.items() for _ in range(share)]
 
 
-_EDITS = _deck(refine=3, narrow=2, add=1, widen=2, reaim=2, drop=3, promote=1)
+_EDITS = _deck(narrow=3, overrule=2, add=1, widen=2, reaim=2, drop=3, promote=1)
 _OPAQUE_EDITS = _EDITS + _deck(regrow=10)

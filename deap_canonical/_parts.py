@@ -17,6 +17,9 @@ CONDITIONALS = frozenset({IF, BRANCH})
 OPERATORS = GATES | CONDITIONALS
 ARITY = {NOT: 1, AND: 2, OR: 2, XOR: 2, NAND: 2, NOR: 2, IF: 3}
 
+# gp.compile takes 200 nested calls, and a leaf may be a call too.
+COMPILABLE_HEIGHT = 199
+
 
 class OverBudget(Exception):
     """The form asked for is too large, or the set's primitives cannot spell it."""

@@ -4,14 +4,12 @@ A region is a connected piece of conditionals of one type with the gates in thei
 Opaque subtrees can hold further regions, which are rewritten first.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from ._limits import check_tree
 from ._logic import Logic
 from ._parts import (
     BRANCH,
-    CONDITIONALS,
     EFFECT,
     FALSE,
     GATES,
@@ -20,7 +18,6 @@ from ._parts import (
     OUTCOME,
     TEST,
     TRUE,
-    Node,
     Part,
 )
 
@@ -33,29 +30,13 @@ _Place = tuple[type | None, bool]
 _OUTSIDE: _Place = (None, False)
 
 
-def root_type(tree: Sequence[Node], logic: Logic) -> type:
-    root = tree[0]
-    return root.ret if root.arity else logic.pset.ret
-
-
-def continues(part: Part, logic: Logic, type_: type, in_condition: bool) -> bool:
-    """Whether the node is logic where it stands, in a region of ``type_``."""
-    role = part.role
-    if role in GATES:
-        return in_condition or logic.is_boolean(type_)
-    if role in CONDITIONALS and in_condition:
-        return part.node.ret is logic.truth_type and (role == IF or type_ is logic.truth_type)
-    return role in CONDITIONALS and part.node.ret is type_
-
-
 def rewrite_regions(tree: Any, logic: Logic, rewrite: Rewrite, atoms: Atoms) -> list[Part]:
     """Apply ``rewrite`` to every region, innermost first, and return the outermost."""
-    check_tree(tree)
+    type_ = logic.book(tree).type_
     known = logic.by_id.get
     parts = [known(id(node)) or logic.part(node, atoms) for node in tree]
     if sum([part.arity for part in parts]) != len(parts) - 1:
         raise ValueError("the tree is malformed: its nodes do not match their arities")
-    type_ = root_type(tree, logic)
     if not logic.all_logic:
         frozen = _frozen(parts, logic)
         parts = _fold(parts, _places(parts, frozen, logic, type_), logic, rewrite, atoms)
@@ -91,8 +72,8 @@ def _places(
     for part, is_frozen in zip(parts, frozen):
         type_, in_condition = place = pending.pop()
         live = part.role in OPERATORS and not is_frozen
-        inside = live and type_ is not None and continues(part, logic, type_, in_condition)
-        opens = live and not inside and continues(part, logic, part.node.ret, False)
+        inside = live and type_ is not None and logic.continues(part, type_, in_condition)
+        opens = live and not inside and logic.continues(part, part.node.ret, False)
         places.append((place, inside, opens))
         here = (part.node.ret, False) if opens else place
         if not inside and not opens:

@@ -22,9 +22,10 @@ def members(by_type: Mapping[type, list[Node]]) -> list[Node]:
 def is_adf(pset: Any, primitive: Node) -> bool:
     # Once compiled, the latest ADF body sits in the context, with a context as its globals.
     function = pset.context.get(primitive.name)
-    return not callable(function) or getattr(function, "__globals__", {}).get(
-        "__builtins__", 0
-    ) is None
+    return (
+        not callable(function)
+        or getattr(function, "__globals__", {}).get("__builtins__", 0) is None
+    )
 
 
 def is_named(terminal: Node) -> bool:
@@ -78,7 +79,9 @@ class Survey:
                 if p.arity != ARITY.get(role, p.arity) or (role == BRANCH and p.arity < 2):
                     raise ValueError(f"{name} takes {p.arity} arguments, so it cannot be {role!r}")
                 if role in OPERATORS and not _uniform(p.args[-2:], p.ret):
-                    raise ValueError(f"{name} can be {role!r} only if it returns its operands' type")
+                    raise ValueError(
+                        f"{name} can be {role!r} only if it returns its operands' type"
+                    )
 
     def _may_act(self, primitive: Node) -> bool:
         if primitive.name in self._declared:

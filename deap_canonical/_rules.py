@@ -7,7 +7,6 @@ from ._infix import Infix
 from ._listing import Row, shortest_rows
 from ._logic import Logic, check_logic
 from ._parts import Part
-from ._regions import root_type
 from ._simplify import inner_simplified
 
 _WIDEST_ALIGNED = 60
@@ -56,7 +55,7 @@ def rules(tree: Any, *, logic: Logic) -> Rules:
     """
     check_logic(logic)
     parts = inner_simplified(tree, logic, {})
-    rows, counts, simple = shortest_rows(parts, logic, root_type(tree, logic))
+    rows, counts, simple = shortest_rows(parts, logic, logic.book(tree).type_)
     infix = Infix(logic)
     texts = tuple(
         Rule(condition and infix(condition), infix(outcome), counts[index] if counts else None)

@@ -6,10 +6,10 @@ from typing import Any
 
 from deap import gp
 
-from ._limits import COMPILABLE_HEIGHT, fits, overwrite
+from ._limits import fits, overwrite
 from ._logic import Logic, check_logic
 from ._meaning import Expr, Inputs, Space, parse
-from ._parts import AND, BRANCH, NO, OR, YES, OverBudget, Part, nodes_of
+from ._parts import AND, BRANCH, COMPILABLE_HEIGHT, NO, OR, YES, OverBudget, Part, nodes_of
 from ._prune import prune
 from ._regions import Atoms, rewrite_regions
 from ._synthesis import best_split, choices, is_tractable, rule_list, settled_by
@@ -27,7 +27,7 @@ def simplify(tree: Any, *, logic: Logic) -> Any:
     check_logic(logic)
     nodes = nodes_of(rewrite_regions(tree, logic, functools.partial(shortest, logic), {}))
     simple = gp.PrimitiveTree.__deepcopy__(tree, {})
-    if fits(nodes, tree, len(tree), COMPILABLE_HEIGHT):
+    if fits(nodes, tree, logic.book(tree), len(tree), COMPILABLE_HEIGHT):
         overwrite(simple, nodes)
     if getattr(getattr(simple, "fitness", None), "valid", False):
         del simple.fitness.values

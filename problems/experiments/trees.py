@@ -8,7 +8,6 @@ from deap_canonical import Logic, cxCanonical, eaCanonical, mutRule
 
 from ._record import Progress, Recorder
 
-_COMPILABLE_HEIGHT = 200
 _CONVENTIONAL = {
     "cxpb": 0.9,
     "mutpb": 0.9,
@@ -18,7 +17,7 @@ _CONVENTIONAL = {
     "redraws": 0,
 }
 RECIPES: dict[str, dict[str, Any]] = {
-    "rules": {**_CONVENTIONAL, "cxpb": 0.3, "mutpb": 0.7, "tournament": 7, "redraws": 10},
+    "rules": {**_CONVENTIONAL, "cxpb": 0.5, "mutpb": 0.5, "tournament": 15, "redraws": 10},
     "paper": {**_CONVENTIONAL, "replacement": 1.0, "canonical_crossover": None},
     "subtree": _CONVENTIONAL,
 }
@@ -58,7 +57,7 @@ def evolve(
         logic=logic,
         target=target,
         max_len=max_len,
-        max_height=_COMPILABLE_HEIGHT,
+        max_height=max_len,  # the paper limits only the number of nodes
         **settings,
     )
     return recorder.record(logbook, target, program=str(recorder.best)), recorder.best

@@ -1,7 +1,6 @@
 """The wall-following robot of Bearpark and Keane (2008).
 
->>> from deap import gp
->>> load("empty").evaluate(gp.PrimitiveTree.from_string("IF(F, LEFT, MOVE)", PSET))
+>>> load("empty").evaluate(parse("IF(F, LEFT, MOVE)"))
 (7168,)
 """
 
@@ -10,17 +9,17 @@ from os import PathLike
 from deap import base, gp, tools
 
 from .._individuals import TreeMax
-from ._language import ACTIONS, PSET, SENSORS
+from ._language import ACTIONS, PSET, SENSORS, parse
 from ._maps import MAPS, read_map
 from ._world import World
 
-__all__ = ["ACTIONS", "PSET", "SENSORS", "WORLDS", "World", "load", "register"]
+__all__ = ["ACTIONS", "PSET", "SENSORS", "WORLDS", "World", "load", "parse", "register"]
 
 WORLDS = tuple(MAPS)
 
 
 def load(world: str | PathLike[str] = "2pillars", *, fuel: int = 80) -> World:
-    """One of ``WORLDS``, or the map in a file: rows of ``#`` (obstacle) and ``.`` (free)."""
+    """One of ``WORLDS``, or a map, in a file or as text: rows of ``#`` (obstacle) and ``.`` (free)."""
     return World(read_map(world), fuel)
 
 

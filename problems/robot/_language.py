@@ -1,5 +1,7 @@
 """The robot's primitives. An action is a string, which every primitive passes upward."""
 
+import re
+
 from deap import gp
 
 SENSORS = ("F", "FR", "R", "BR", "B", "BL", "L", "FL")
@@ -34,3 +36,11 @@ PSET.addPrimitive(or_, 2, name="OR")
 PSET.addPrimitive(not_, 1, name="NOT")
 for _action in ("MOVE", "RIGHT", "LEFT", "WAIT"):
     PSET.addTerminal(_action, name=_action)
+
+
+def parse(text: str) -> gp.PrimitiveTree:
+    """The tree that prints as ``text``. Unlike ``from_string``, it never evaluates a word."""
+    words = re.findall(r"[^\s(),]+", text)
+    if unknown := [word for word in words if word not in PSET.mapping]:
+        raise ValueError(f"{unknown[0]!r} is not in robot.PSET")
+    return gp.PrimitiveTree(PSET.mapping[word] for word in words)

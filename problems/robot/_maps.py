@@ -84,7 +84,9 @@ MAPS = {
 
 
 def read_map(world: str | PathLike[str]) -> NDArray[np.bool_]:
-    """The obstacles of a bundled world, or of the map in a file."""
+    """The obstacles of a bundled world, of the map in a file, or of a map given as lines."""
+    if isinstance(world, str) and "\n" in world:
+        return parse_map(world, "the map")
     if isinstance(world, str) and world.lower() in MAPS:
         return parse_map(MAPS[world.lower()], world)
     path = Path(world)

@@ -62,6 +62,9 @@ class World:
             PSET, boolean=True, actions=ACTIONS, default="WAIT", cases=patterns.tolist()
         )
 
+    def __str__(self) -> str:
+        return "".join("".join(row) + "\n" for row in np.where(self.obstacles, "#", "."))
+
     def evaluate(self, individual: Any) -> tuple[int]:
         """The targets that a tree over ``PSET`` visits, summed over all gates."""
         total = _kernels.score(_encode(individual), self._sensors, self._gates, self.fuel)
