@@ -11,6 +11,7 @@ from deap import gp
 Key = Callable[[Any], Any]
 
 _CONSTANT = numbers.Number
+_NUMBERS = frozenset(map(np.dtype, "?bBhHiIlLqQefd"))
 _ARRAYS = (np.ndarray, np.void)
 
 
@@ -27,7 +28,7 @@ def constants_alike(gene: Any) -> Any:
     kind = type(gene)
     if kind is str:
         return gene
-    if kind is float:
+    if kind is float or kind is int:
         return _CONSTANT
     value = gene.value if isinstance(gene, gp.Terminal) else gene
     return _CONSTANT if isinstance(value, numbers.Number) and not isinstance(value, bool) else gene
@@ -45,24 +46,24 @@ def as_list(genome: Any, key: Key | None) -> list[Any]:
 
 
 def as_genes(a: Any, b: Any, key: Key | None) -> tuple[Any, Any, int]:
-    """Two lists and 0; or two buffers of one type of integer, as they are, and its bytes."""
+    """Two lists and 0; or two buffers of one type of number, as they are, and their width."""
     if key is None:
         if isinstance(a, list) and isinstance(b, list):
             return a, b, 0
         if isinstance(a, array):
-            if isinstance(b, array) and a.typecode == b.typecode and a.typecode not in "fd":
-                return a, b, a.itemsize
+            if isinstance(b, array) and a.typecode == b.typecode:
+                return a, b, -a.itemsize if a.typecode in "fd" else a.itemsize
         elif isinstance(a, bytearray | bytes) and isinstance(b, bytearray | bytes):
             return a, b, 1
-        elif _plain_integers(a) and _plain_integers(b) and a.dtype == b.dtype:
-            return a, b, a.itemsize
+        elif _plain_numbers(a) and _plain_numbers(b) and a.dtype == b.dtype:
+            return a, b, -a.itemsize if a.dtype.kind == "f" else a.itemsize
     return as_list(a, key), as_list(b, key), 0
 
 
-def _plain_integers(genome: Any) -> bool:
+def _plain_numbers(genome: Any) -> bool:
     return (
         isinstance(genome, np.ndarray)
-        and genome.dtype.kind in "biu"
+        and genome.dtype in _NUMBERS
         and genome.ndim == 1
         and genome.flags.carray
     )

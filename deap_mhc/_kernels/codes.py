@@ -1,7 +1,7 @@
 """Step 1: number the genes, so that equal genes and no others share a code.
 
 Genomes are read where they are, since converting one costs more than aligning it. One of `width`
-0 is a list. Any other is a buffer of integers, each of that many bytes.
+0 is a list. Any other is a buffer of numbers of that many bytes, negated if they are floats.
 """
 
 from typing import Any
@@ -51,12 +51,16 @@ def scratch_words(n: int) -> int:
 
 
 @leaf
-def _integer(start: int, width: int, place: int) -> int:
-    if width == 1:
+def _bits(start: int, width: int, place: int) -> int:
+    """A number in a buffer, as bits that are equal where the numbers are."""
+    size = abs(width)
+    if size == 1:
         return native.bytes_at(start)[place]
-    if width == 2:
-        return native.shorts_at(start)[place]
-    return native.longs_at(start)[place] if width == 4 else ints_at(start)[place]
+    if size == 2:
+        bits = np.int64(native.shorts_at(start)[place])
+    else:
+        bits = native.longs_at(start)[place] if size == 4 else ints_at(start)[place]
+    return 0 if width < 0 and bits == 1 << 8 * size - 1 else int(bits)  # -0.0 equals 0.0
 
 
 @helper
@@ -80,7 +84,7 @@ def encode(first: int, second: int, n: int, m: int, width: int, codes: Pointer, 
         for place in range(length):
             gene = line = 0
             if width:
-                gene_hash = _integer(native.addresses_at(at)[0], width, place)
+                gene_hash = _bits(native.addresses_at(at)[0], width, place)
             else:
                 gene = list_item(genome, place)
                 if gene == 0:

@@ -8,7 +8,7 @@ from .sweep import Table, band, sweep
 
 TOO_FAR = -2
 # On the shorter length times the distance. The first keeps the table under 300 MB.
-ALIGN_LIMIT, DISTANCE_LIMIT = 10**9, 10**11
+ALIGN_LIMIT, DISTANCE_LIMIT = 10**9, 10**10
 
 
 @helper

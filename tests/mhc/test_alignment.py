@@ -156,7 +156,7 @@ def test_the_limit_is_where_it_is_said_to_be():
         align(a, [-1, *a[1:], *[0] * 10_000])
     assert distance(a, a + [0] * 20_000) == 20_000
     with pytest.raises(ValueError, match="too far apart"):
-        distance(a, [0] * 1_100_001)
+        distance(a, [0] * 200_001)
 
 
 @pytest.mark.parametrize("call", [align, distance])

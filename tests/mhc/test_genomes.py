@@ -111,7 +111,9 @@ def test_genes_are_equal_as_in_a_comparison_of_lists():
     nan = float("nan")
     assert distance([1, 0.0, Fraction(1, 2), nan], [True, -0.0, 0.5, nan]) == 0
     assert distance([nan, [1], object()], [float("nan"), (1,), object()]) == 3
-    assert distance(np.array([0.0]), np.array([-0.0])) == 0
+    for code in "efd":
+        assert distance(np.array([0.0, nan, 1], code), np.array([-0.0, nan, -1], code)) == 1
+    assert distance(array("q", [0]), array("q", [-(2**63)])) == 1
     assert distance(array("b", [-1]), array("B", [255])) == 1
     assert distance(np.array([1, 2], "i1"), np.array([1, 2], "i8")) == 0
     assert distance(range(3), (0, 1, 2)) == distance(b"ab", bytearray(b"ab")) == 0
