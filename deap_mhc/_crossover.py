@@ -48,7 +48,7 @@ def cxMHC(
     (['x', 'x', 'A', 'B', 'C', 'D', 'y', 'y'], ['A', 'B', 'C', 'D'])
     """
     if variant in (2, 1) and points == min_len == 1 and max_len is max_height is None:
-        cuts, shortest, longest = 1, 1, UNLIMITED
+        cuts, shortest, longest = 1, 1, UNLIMITED  # the defaults need no check
     else:
         variant, cuts, shortest, longest = check_crossover(
             variant, points, min_len, max_len, max_height

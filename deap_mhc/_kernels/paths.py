@@ -4,8 +4,8 @@ From the last cell backwards, every cell on a best path counts its best paths to
 draws its next step in proportion to them. Following those steps from the first cell is a uniform
 draw. Only the steps are kept, two bits a cell, in the place of the table's rows.
 
-Counts outgrow a float, and two cells of one row can differ by more than a float's range. So each
-has a scale of its own, and stands for count * 2 ** (256 * scale).
+Counts outgrow a float, and two cells of one row can differ by more than a float's range. So once
+a count passes 2 ** 500, each has a scale of its own, and stands for count * 2 ** (500 * scale).
 """
 
 import numpy as np
