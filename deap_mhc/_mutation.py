@@ -49,7 +49,7 @@ def mutEdit(
     (['a', 'X', 'b', 'c', 'd', 'e', 'f'],)
     """
     shortest, longest, kind = _check(
-        type(individual), inspb, delpb, subpb, duppb, cutpb, segment, min_len, max_len
+        individual.__class__, inspb, delpb, subpb, duppb, cutpb, segment, min_len, max_len
     )
     if not callable(gene):
         raise TypeError(f"gene must be a function that returns a new gene, got {gene!r}")

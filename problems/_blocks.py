@@ -1,5 +1,7 @@
 """The kernels that find a Royal Road's blocks. They read a list where it is, by its id."""
 
+from typing import Any
+
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
@@ -7,8 +9,8 @@ from numpy.typing import NDArray
 from deap_mhc._jit import kernel
 from deap_mhc._kernels.native import list_item, list_size
 
-_as_int = types.ExternalFunction("PyLong_AsLongLong", types.int64(types.intp))
-_clear_error = types.ExternalFunction("PyErr_Clear", types.void())
+_as_int: Any = types.ExternalFunction("PyLong_AsLongLong", types.int64(types.intp))
+_clear_error: Any = types.ExternalFunction("PyErr_Clear", types.void())
 
 
 @kernel("int64[::1](intp, int64, int64)")

@@ -109,6 +109,8 @@ def umad(gene: Callable[[], Any], rate: float, max_len: int, individual: Any) ->
     for place in _chosen_places(len(individual), rate / (1 + rate)):
         del individual[place]
     del individual[max_len:]
+    if not individual:  # or it could never grow again
+        individual.append(gene())
     return (individual,)
 
 
