@@ -11,7 +11,7 @@ random.seed(0)
 toolbox = base.Toolbox()
 problem = parity.register(toolbox, bits=6)
 toolbox.register("mate", cxMHC, max_len=200)
-toolbox.register("mutate", mutEdit, gene=toolbox.gene, max_len=200)
+toolbox.register("mutate", mutEdit, gene=toolbox.gene, inspb=0.9, delpb=0.9, subpb=0.9, max_len=200)
 
 population = toolbox.population(n=200)
 eaSteadyState(population, toolbox, 1.0, 1.0, 100, verbose=False, target=0)

@@ -14,7 +14,14 @@ y = 2 * np.pi * np.sqrt(X[:, 0] / X[:, 1])
 
 random.seed(0)
 toolbox = base.Toolbox()
-problem = regression.register(toolbox, X=X, y=y, inputs=["length", "gravity"])
+problem = regression.register(
+    toolbox,
+    X=X,
+    y=y,
+    inputs=["length", "gravity"],
+    operations=["ADD", "SUB", "MUL", "DIV", "SQRT"],
+    init_len=10,
+)
 toolbox.register("mate", cxMHC, key=constants_alike, max_len=200)
 toolbox.register("mutate", mutEdit, gene=toolbox.gene, max_len=200)
 

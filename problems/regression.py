@@ -16,7 +16,6 @@ Floats = NDArray[np.float64]
 
 SOLVED = 1e-9  # an error this small is rounding
 _TRAINING_POINTS, _HELD_OUT_POINTS = 64, 256
-_DIGITS = 12  # of the fitted slope and intercept
 
 
 class Benchmark(NamedTuple):
@@ -65,8 +64,7 @@ class Regression:
 
     def test_error(self, individual: Sequence[Gene]) -> float:
         """The same error on the held-out points."""
-        misses = self.predict(individual, self.X_test) - self.y_test
-        error = math.hypot(*misses) / math.sqrt(len(misses)) / self._spread
+        error = _rms(self.predict(individual, self.X_test) - self.y_test) / self._spread
         return math.inf if math.isnan(error) else error
 
     def predict(self, individual: Sequence[Gene], X: ArrayLike) -> Floats:
@@ -78,14 +76,24 @@ class Regression:
 
     def _scaled(self, individual: Sequence[Gene]) -> list[Gene]:
         """The program, with the fitted line as further instructions."""
-        fit = _fit_line(self.machine.run_columns(individual, self._columns), self.y)
-        slope, intercept = (float(f"{value:.{_DIGITS}g}") for value in fit[:2])
+        slope, intercept = self._short_line(self.machine.run_columns(individual, self._columns))
         if not slope:
             return [intercept]
         program = [*individual] if slope == 1 else [*individual, slope, "MUL"]
-        if abs(intercept) > 10**-_DIGITS * self._spread:
+        if intercept:
             program += abs(intercept), "ADD" if intercept > 0 else "SUB"
         return program
+
+    def _short_line(self, output: Floats) -> tuple[float, float]:
+        """The fitted slope and intercept, in as few digits as leave the error what it is."""
+        slope, intercept, error = _fit_line(output, self.y)
+        allowed = error * (1 + 1e-6) + 1e-13 * self._spread
+        for digits in range(1, 17) if math.isfinite(error) else ():
+            short_slope = float(f"{slope:.{digits}g}")
+            for short_intercept in (0.0, float(f"{intercept:.{digits}g}")):
+                if _rms(short_slope * output + short_intercept - self.y) <= allowed:
+                    return short_slope, short_intercept
+        return slope, intercept
 
 
 def register(
@@ -135,6 +143,10 @@ def register(
     machine.register(toolbox, init_len=init_len)
     toolbox.register("evaluate", problem.evaluate)
     return problem
+
+
+def _rms(values: Floats) -> float:
+    return float(np.hypot.reduce(values, initial=0)) / math.sqrt(len(values))  # no overflow
 
 
 def _table(X: ArrayLike) -> Floats:

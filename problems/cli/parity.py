@@ -6,7 +6,7 @@ import click
 
 from problems.cli._options import POSITIVE, Runner, study_options
 from problems.cli._search import outcome, search_options
-from problems.experiments._stack import STACK_MACHINE
+from problems.experiments._stack import PARITY
 
 
 @click.command("parity")
@@ -14,7 +14,7 @@ from problems.experiments._stack import STACK_MACHINE
 @click.option(
     "--xor/--no-xor", default=True, help="AND, OR, XOR and NOT; or AND, OR, NAND and NOR."
 )
-@search_options(STACK_MACHINE)
+@search_options(PARITY)
 @study_options
 def command(runner: Runner, **settings: Any) -> None:
     """Evolve a stack program for even parity."""

@@ -8,7 +8,7 @@ import click
 
 from problems.cli._options import PROBABILITY, Runner, study_options
 from problems.cli._search import outcome, search_options
-from problems.experiments._stack import STACK_MACHINE
+from problems.experiments._stack import REGRESSION
 
 
 @click.command("regression")
@@ -23,7 +23,13 @@ from problems.experiments._stack import STACK_MACHINE
     help="Your own points, as saved by numpy.savez(FILE, X=X, y=y).",
 )
 @click.option("--held-out", type=PROBABILITY, default=0.25, help="The share of --data to test on.")
-@search_options(STACK_MACHINE)
+@click.option(
+    "--operations",
+    metavar="A,B,...",
+    callback=lambda ctx, param, text: text and text.upper().replace(",", " ").split(),
+    help="Some of ADD, SUB, MUL, DIV, SIN, COS, EXP, LOG, SQRT, DUP and SWAP, instead of all.",
+)
+@search_options(REGRESSION)
 @study_options
 def command(runner: Runner, data: Path | None, **settings: Any) -> None:
     """Evolve a stack program that fits a benchmark function or your own points."""
@@ -34,7 +40,7 @@ def command(runner: Runner, data: Path | None, **settings: Any) -> None:
 
     if data and settings["function"]:
         raise click.UsageError("give either --function or --data")
-    problem = {name: settings[name] for name in ("function", "held_out")}
+    problem = {name: settings[name] for name in ("function", "held_out", "operations")}
     problem |= _arrays(data) if data else {}
     regression.register(base.Toolbox(), **problem)  # bad input is refused before any run starts
     runner.report(run, settings | problem, _show, fields=["test_error"])

@@ -1,7 +1,8 @@
-"""The default search on the stack machine. The command reads it, so nothing heavy loads."""
+"""The default searches on the stack machine. The command reads them, so nothing heavy loads."""
+
+from dataclasses import replace
 
 from problems.experiments._search import Search
 
-STACK_MACHINE = Search(
-    population=200, generations=100, tournament=7, loser_tournament=7, max_len=200
-)
+PARITY = Search(population=200, generations=100, tournament=7, loser_tournament=7, max_len=200)
+REGRESSION = replace(PARITY, mutation_rate=0.3)

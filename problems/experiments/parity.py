@@ -7,11 +7,11 @@ from deap import base
 from problems import parity
 from problems.experiments._record import Progress
 from problems.experiments._search import Search, experiment
-from problems.experiments._stack import STACK_MACHINE
+from problems.experiments._stack import PARITY
 from problems.experiments.linear import evolve
 
 
-@experiment(STACK_MACHINE)
+@experiment(PARITY)
 def run(
     seed: int, search: Search, *, progress: Progress = None, bits: int = 6, xor: bool = True
 ) -> dict[str, Any]:

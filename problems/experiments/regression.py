@@ -8,11 +8,11 @@ from deap_mhc import constants_alike
 from problems import regression
 from problems.experiments._record import Progress
 from problems.experiments._search import Search, experiment
-from problems.experiments._stack import STACK_MACHINE
+from problems.experiments._stack import REGRESSION
 from problems.experiments.linear import evolve
 
 
-@experiment(STACK_MACHINE)
+@experiment(REGRESSION)
 def run(
     seed: int,
     search: Search,
@@ -22,11 +22,19 @@ def run(
     X: Any = None,
     y: Any = None,
     held_out: float = 0.25,
+    operations: list[str] | None = None,
 ) -> dict[str, Any]:
     """Each seed has its own sample of the function, or its own split of `X` and `y`."""
     toolbox = base.Toolbox()
     problem = regression.register(
-        toolbox, function=function, X=X, y=y, held_out=held_out, seed=seed, init_len=search.init_len
+        toolbox,
+        function=function,
+        X=X,
+        y=y,
+        held_out=held_out,
+        seed=seed,
+        operations=operations,
+        init_len=search.init_len,
     )
     record, best = evolve(
         toolbox, search, seed, target=regression.SOLVED, progress=progress, key=constants_alike

@@ -53,7 +53,7 @@ def test_errors_agree_with_a_least_squares_line():
         (task.test_error(["x1", "SIN"]), task.X_test, task.y_test),
     ]:
         misses = line(np.sin(points[:, 1])) - targets
-        assert error == pytest.approx(np.sqrt(np.mean(misses**2)) / task.y.std())
+        assert error == pytest.approx(np.sqrt(np.mean(misses**2)) / task.y.std(), rel=1e-3)
 
 
 def test_the_seed_splits_the_points_and_loses_none():
@@ -74,7 +74,12 @@ def test_formula_and_predictions_include_scale_and_offset():
 def test_a_constant_program_predicts_the_mean(program):
     task = problem(X=X, y=Y)
     assert task.evaluate(program) == (pytest.approx(1),)
-    assert float(task.formula(program)) == pytest.approx(task.y.mean())
+    assert float(task.formula(program)) == pytest.approx(task.y.mean(), abs=0.002 * task.y.std())
+
+
+def test_a_large_offset_keeps_the_digits_that_it_needs():
+    task = problem(X=X, y=X[:, 0] + 1234567890123.25)
+    assert task.test_error(["x0"]) < 0.01
 
 
 def test_an_overflow_is_the_worst_error_and_never_nan():
@@ -117,7 +122,7 @@ def test_a_run_repeats_and_its_record_holds_its_program():
 
 def test_the_command_fits_a_users_arrays(tmp_path):
     np.savez(tmp_path / "points.npz", X=X, y=Y)
-    result = command("--data", tmp_path / "points.npz")
+    result = command("--data", tmp_path / "points.npz", "--operations", "add, mul")
     assert result.stdout.startswith("Solved")
     assert "5000" in result.stdout
 
