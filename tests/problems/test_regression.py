@@ -124,7 +124,8 @@ def test_the_command_fits_a_users_arrays(tmp_path):
     np.savez(tmp_path / "points.npz", X=X, y=Y)
     result = command("--data", tmp_path / "points.npz", "--operations", "add, mul")
     assert result.stdout.startswith("Solved")
-    assert "5000" in result.stdout
+    formula = result.stdout.splitlines()[-1]
+    assert eval(formula, {"x0": 10, "x1": 3}) == pytest.approx(80_000)
 
 
 def test_the_command_refuses_other_files_in_one_line(tmp_path):
