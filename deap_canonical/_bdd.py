@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ._parts import OverBudget
 
 MOST_TESTS = 256
-_MOST_STEPS = 400_000
+_MOST_STEPS = 150_000
 
 
 class Diagrams:

@@ -86,10 +86,7 @@ def _outcome(path: Path, logic: Logic) -> list[Part]:
 def _chain(
     paths: list[Path], logic: Logic, conditional: Part, default: Part | None, room: int
 ) -> list[Part]:
-    if len(paths) == 1 or not default:
-        last = _outcome(paths.pop(), logic)
-    else:
-        last = [default]
+    last = [default] if default and len(paths) > 1 else _outcome(paths.pop(), logic)
     form: list[Part] = []
     conjunction = logic.part_writer.conjunction
     for path in paths:

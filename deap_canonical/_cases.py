@@ -77,5 +77,5 @@ class Cases:
 
 
 def _width(call: tuple[Any, ...]) -> int:
-    shapes = {getattr(value, "shape", ()) for value in call}
+    shapes: set[tuple[int, ...]] = {getattr(value, "shape", ()) for value in call}
     return int(shapes.pop()[0]) if [len(shape) for shape in shapes] == [1] else 1

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ._logic import Logic
 
 ROLES = (TRUE, FALSE, OUTCOME, NOT, AND, OR, XOR, NAND, NOR, IF, BRANCH)
+WORD = 8
 IN_VALUE, IN_CONDITION, LITERAL = 16, 32, 64
 
 
@@ -43,7 +44,7 @@ class Codebook:
         self.default = self.numbers[logic.default] if logic.default else -1
         self.cases = logic.cases.argument_rows() if logic.cases else np.zeros((0, 0), np.uint8)
         named = [(part.node.name, self._word(part)) for part in parts]
-        named += [(each.name, LITERAL.to_bytes(8, sys.byteorder)) for each in logic.ephemerals]
+        named += [(each.name, LITERAL.to_bytes(WORD, sys.byteorder)) for each in logic.ephemerals]
         uses = Counter(name for name, _ in named)
         self._by_name = {name: word for name, word in named if uses[name] == 1}
 
@@ -52,7 +53,7 @@ class Codebook:
         word |= IN_VALUE * self.logic.continues(part, self.type_, False)
         word |= IN_CONDITION * self.logic.continues(part, self.type_, True)
         word |= self.numbers[part] << 32 if part in self.numbers else LITERAL
-        return (word | part.arity << 8).to_bytes(8, sys.byteorder)
+        return (word | part.arity << 8).to_bytes(WORD, sys.byteorder)
 
     def encode(self, nodes: Sequence[Node]) -> bytes:
         words = self._by_name

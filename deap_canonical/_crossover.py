@@ -6,16 +6,25 @@ from typing import Any, Literal
 
 from ._codebook import Codebook, kernels
 from ._grow import Rng, pick
-from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, fits, overwrite, subtree_end, trimmed
+from ._limits import (
+    MAX_HEIGHT,
+    MAX_LEN,
+    Splice,
+    check_limits,
+    fits,
+    overwrite,
+    spliced,
+    subtree_end,
+)
 from ._logic import Logic, check_logic
 from ._parts import Node, OverBudget
 from ._splice import with_rule
 from ._trace import Firing, draw_input, trace
 
-_INPUTS_TRIED = 8
+_INPUTS_TRIED = 3
 _SWAPS_TRIED = 4
 # None leaves the parents as they are.
-_Children = tuple[list[Node], list[Node]] | None
+_Splices = tuple[Splice, Splice] | None
 
 
 def cxCanonical(
@@ -50,11 +59,11 @@ def cxCanonical(
     code1, code2 = book.encode(ind1), book.encode(ind2)
     exchange = _exchange_any if choose == "any" else _exchange_disagreeing
     try:
-        children = exchange(ind1, ind2, code1, code2, book, rng)
-        if children:
+        children = None
+        if splices := exchange(ind1, ind2, code1, code2, book, rng):
             children = (
-                trimmed(children[0], code1, book, max_len, max_height),
-                trimmed(children[1], code2, book, max_len, max_height),
+                spliced(ind1, code1, splices[0], book, max_len, max_height),
+                spliced(ind2, code2, splices[1], book, max_len, max_height),
             )
     except OverBudget:
         children = _swap_subtrees(ind1, ind2, book, max_len, max_height, rng)
@@ -68,7 +77,7 @@ def cxCanonical(
 
 def _exchange_disagreeing(
     ind1: Any, ind2: Any, code1: bytes, code2: bytes, book: Codebook, rng: Rng
-) -> _Children:
+) -> _Splices:
     fields = trace(book, draw_input(rng), code1, code2, _INPUTS_TRIED)
     if not fields:
         return None
@@ -86,20 +95,20 @@ def _exchange_disagreeing(
 
 def _exchange_any(
     ind1: Any, ind2: Any, code1: bytes, code2: bytes, book: Codebook, rng: Rng
-) -> _Children:
+) -> _Splices:
     donated = []
     for tree, code in ((ind1, code1), (ind2, code2)):
-        starts = kernels().rule_starts(code).tolist()
+        starts = kernels().rule_starts(code, 0).tolist()
         start, end = pick(list(itertools.pairwise(starts)) or [(0, 0)], rng)
         donated.append(tree[start:end])
     if not any(donated):
         raise OverBudget
-    return donated[1] + ind1, donated[0] + ind2
+    return (0, 0, donated[1]), (0, 0, donated[0])
 
 
 def _swap_subtrees(
     ind1: Any, ind2: Any, book: Codebook, max_len: int, max_height: int, rng: Rng
-) -> _Children:
+) -> tuple[list[Node], list[Node]] | None:
     limits = book, max_len, max_height
     for _ in range(_SWAPS_TRIED):
         i = pick(range(len(ind1)), rng)

@@ -14,9 +14,17 @@ from ._codebook import IN_CONDITION, IN_VALUE, LITERAL, ROLES
 _TRUE, _FALSE, _ACTION, _NOT, _AND, _OR, _XOR, _NAND, _NOR, _IF, _BRANCH = range(1, len(ROLES) + 1)
 _BYTES = "Bytes(uint8, 1, 'C', readonly=True)"
 _WORDS = "Array(int64, 1, 'C', readonly=True)"
-_MIX = 0x2545F4914F6CDD1D
+_SAMPLE = 64
+_ODD, _SHIFT = np.uint64(0x2545F4914F6CDD1D), np.uint64(29)
 # The fields at the head of a firing. Four more follow for each test made.
 _SIZE, _START, _LEAF, _LEAF_END, _TRUTH, _HEAD = range(6)
+
+
+@kernel("int64(uint64, uint64)")
+def _mix(a: Any, b: Any) -> int:
+    """A 60-bit hash. It is unsigned, since the compiler assumes that signed ints never overflow."""
+    mixed = (a * _ODD + b + _SHIFT) * _ODD
+    return (mixed ^ mixed >> _SHIFT) * _ODD >> np.uint64(4)
 
 
 @kernel(f"int64[::1]({_WORDS})")
@@ -50,9 +58,9 @@ def height(code: bytes, skip_start: int, skip_end: int) -> int:
     return heights[top]
 
 
-@kernel(f"int64[::1]({_BYTES})")
-def rule_starts(code: bytes) -> Any:
-    """Where each rule of the chain starts, and last where its default does.
+@kernel(f"int64[::1]({_BYTES}, int64)")
+def rule_starts(code: bytes, at: int) -> Any:
+    """Where each rule of the chain at ``at`` starts, and last where its default does.
 
     In prefix order a rule is a node with all its operands but the last, so rules can be cut
     out and moved as plain slices.
@@ -60,7 +68,7 @@ def rule_starts(code: bytes) -> Any:
     words = np.frombuffer(code, np.int64)
     ends = _ends(words)
     starts = np.empty(len(words), np.int64)
-    count = at = 0
+    count = 0
     while True:
         starts[count], count = at, count + 1
         arity = words[at] >> 8 & 0xFFFF
@@ -76,8 +84,7 @@ def passes(key: int, cases: Any, given: int) -> bool:
     """A test's result on the input numbered ``given``: its case's value, or else a coin."""
     if 0 <= key < cases.shape[1]:
         return cases[given % len(cases), key] != 0
-    mixed = (key * _MIX ^ given) * _MIX
-    return (mixed ^ mixed >> 32) * _MIX < 0
+    return _mix(key, given) >> 59 == 1
 
 
 @kernel(f"int64({_WORDS}, int64, int64)")
@@ -87,8 +94,8 @@ def _key(words: Any, start: int, end: int) -> int:
         return words[start] >> 32
     key = 0
     for at in range(start, end):
-        key = (key ^ key >> 29 ^ words[at] ^ (len(words) - at) * (words[at] & LITERAL)) * _MIX
-    return key >> 3 & (1 << 60) - 1 | 1 << 60
+        key = _mix(key, words[at] + (len(words) - at) * (words[at] & LITERAL))
+    return key | 1 << 60
 
 
 @kernel(f"void({_WORDS}, int64[::1], uint8[:, ::1], int64, boolean, boolean, int64[::1])")
@@ -167,6 +174,26 @@ def _follow(
     out[_SIZE] = size
 
 
+@kernel(f"int64({_WORDS}, int64[::1], int64)")
+def _outcome(words: Any, firing: Any, default: int) -> int:
+    if firing[_TRUTH] < 0:
+        return _key(words, firing[_LEAF], firing[_LEAF_END])
+    return default if default >= 0 else ~firing[_TRUTH]
+
+
+@kernel(f"int64({_BYTES}, uint8[:, ::1], int64)")
+def fingerprint(code: bytes, cases: Any, default: int) -> int:
+    """A hash of a Boolean tree's results on its cases, or on a fixed sample of inputs."""
+    words = np.frombuffer(code, np.int64)
+    ends, out = _ends(words), np.empty(5 * len(words) + _HEAD, np.int64)
+    count = len(cases) or _SAMPLE
+    result = 0
+    for given in range(0, count, max(1, count // _SAMPLE)):
+        _follow(words, ends, cases, given, True, False, out)
+        result = _mix(result, _outcome(words, out, default))
+    return result
+
+
 @kernel(f"int64[::1]({_BYTES}, {_BYTES}, uint8[:, ::1], int64, int64, boolean, boolean, int64)")
 def trace(
     code: bytes,
@@ -192,13 +219,8 @@ def trace(
             return out[: out[_SIZE]]
         second = out[out[_SIZE] :]
         _follow(others, other_ends, cases, given, boolean, copies_tests, second)
-        one = _key(words, out[_LEAF], out[_LEAF_END])
-        two = _key(others, second[_LEAF], second[_LEAF_END])
-        if out[_TRUTH] >= 0:
-            one = default if default >= 0 else ~out[_TRUTH]
-        if second[_TRUTH] >= 0:
-            two = default if default >= 0 else ~second[_TRUTH]
-        if one != two or out[_SIZE] == second[_SIZE] == _HEAD:
+        differ = _outcome(words, out, default) != _outcome(others, second, default)
+        if differ or out[_SIZE] == second[_SIZE] == _HEAD:
             return out[: out[_SIZE] + second[_SIZE]]
-        given = (given * _MIX + 1) >> 11 & (1 << 52) - 1
+        given = _mix(given, 0)
     return out[:0]

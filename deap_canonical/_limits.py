@@ -1,18 +1,21 @@
 """Check the operators' arguments, and keep their results within the size limits."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any
 
+import numpy as np
 from deap.gp import PrimitiveTree
 
-from ._codebook import Codebook, kernels
+from ._codebook import WORD, Codebook, kernels
 from ._parts import COMPILABLE_HEIGHT, Node, OverBudget
 
 MAX_LEN = 400
 # Leaves room for other operators to add levels before gp.compile gives up.
 MAX_HEIGHT = 90
-_WHOLE = slice(None)
+WHOLE_NUMBER = (int, np.integer)
+_ALL = slice(None)
+# The start and stop of a slice of a tree, and the nodes to put there.
+Splice = tuple[int, int, list[Node]]
 
 
 def subtree_end(nodes: Sequence[Node], position: int, count: int = 1) -> int:
@@ -24,9 +27,9 @@ def subtree_end(nodes: Sequence[Node], position: int, count: int = 1) -> int:
 
 
 def check_limits(max_len: int, max_height: int) -> None:
-    if not (type(max_len) is int or isinstance(max_len, Integral)) or max_len < 1:
+    if not isinstance(max_len, WHOLE_NUMBER) or max_len < 1:
         raise ValueError(f"max_len must be a whole number from 1 up, got {max_len!r}")
-    if not (type(max_height) is int or isinstance(max_height, Integral)) or max_height < 0:
+    if not isinstance(max_height, WHOLE_NUMBER) or max_height < 0:
         raise ValueError(f"max_height must be a whole number from 0 up, got {max_height!r}")
 
 
@@ -45,21 +48,25 @@ def fits(
     return height <= max_height or height <= kernels().height(book.encode(parent), 0, 0)
 
 
-def trimmed(
-    child: list[Node], parent_code: bytes, book: Codebook, max_len: int, max_height: int
+def spliced(
+    tree: Any, code: bytes, splice: Splice, book: Codebook, max_len: int, max_height: int
 ) -> list[Node]:
-    """The child, less as many of its last rules as it takes to fit. It keeps its first."""
+    """The tree's nodes after a splice, less as many last rules as it takes to fit the limits."""
+    start, stop, nodes = splice
+    child: list[Node] = tree[:]
+    child[start:stop] = nodes
     size = len(child)
     if max_height > COMPILABLE_HEIGHT:
         max_height = COMPILABLE_HEIGHT
     if size <= max_len and size <= max_height + 1:
         return child
-    code, height = book.encode(child), kernels().height
+    parent_code, height = code, kernels().height
+    code = code[: WORD * start] + book.encode(nodes) + code[WORD * stop :]
     if size <= max_len and height(code, 0, 0) <= max_height:
         return child
-    max_len = max(max_len, len(parent_code) // 8)
+    max_len = max(max_len, len(tree))
     max_height = max(max_height, height(parent_code, 0, 0))
-    starts = kernels().rule_starts(code).tolist()
+    starts = kernels().rule_starts(code, 0).tolist()
     default = starts[-1]
     for cut in reversed(starts[1:] or starts):
         if size - (default - cut) <= max_len and height(code, cut, default) <= max_height:
@@ -70,4 +77,4 @@ def trimmed(
 
 def overwrite(tree: PrimitiveTree, nodes: list[Any]) -> None:
     # PrimitiveTree's own slice assignment would walk the nodes once more.
-    list.__setitem__(tree, _WHOLE, nodes)
+    list.__setitem__(tree, _ALL, nodes)

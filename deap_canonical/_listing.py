@@ -5,7 +5,7 @@ import functools
 from typing import NamedTuple
 
 from ._logic import Logic
-from ._meaning import Expr, Space, parse
+from ._meaning import Expr, Inputs, Space, parse
 from ._parts import (
     AND,
     BRANCH,
@@ -35,16 +35,23 @@ class Row(NamedTuple):
     outcome: Expr
 
 
+class _Live(NamedTuple):
+    condition: Expr
+    outcome: Expr
+    right: Inputs  # where its outcome is the tree's
+    decided: Inputs
+
+
 def shortest_rows(
     parts: list[Part], logic: Logic, type_: type
-) -> tuple[list[Row], list[int] | None, list[Part]]:
+) -> tuple[list[Row], list[int], list[Part]]:
     """The rows, how many cases each decides if there are cases, and the simplified tree."""
     try:
         space = Space(parts, logic)
         expr = smallest(parse(parts, space), space, logic, type_, True)
     except OverBudget:
         space = Space(parts, logic, blind=True)
-        return _Lister(space, logic.default).unnest(parse(parts, space)), None, parts
+        return _Lister(space, logic.default).unnest(parse(parts, space)), [], parts
     lister = _Lister(space, logic.default)
     candidates = [lister.unnest(expr)]
     with contextlib.suppress(OverBudget):
@@ -62,7 +69,7 @@ def shortest_rows(
         decided = remaining & condition.true if condition else remaining
         counts.append(decided.bit_count())
         remaining ^= decided
-    return rows, counts or None, expr.parts()
+    return rows, counts, expr.parts()
 
 
 def _length(rows: list[Row]) -> int:
@@ -116,34 +123,43 @@ class _Lister:
         """Drop needless tests and rules, and merge rules that share their outcome."""
         if any(row.outcome.children for row in rows):
             return rows
+        *rules, last = rows
+        conditions = self._loosened(rules, valid)
+        needed = self._needed(conditions, valid.get(last.outcome.part, self._space.nothing))
+        return [*self._merged(needed), last]
+
+    def _loosened(self, rows: list[Row], valid: Valid) -> list[_Live]:
         space = self._space
-        right_for = lambda row: valid.get(row.outcome.part, space.nothing)  # noqa: E731
         live, remaining = [], space.everything
-        for row in rows[:-1]:
-            assert row.condition
-            if remaining & row.condition.true:
+        for condition, outcome in rows:
+            if condition and remaining & condition.true:
+                right = valid[outcome.part]
                 # The rule may take over any other input on which its outcome is right.
-                optional = right_for(row) & row.condition.false(space)
-                condition = prune(row.condition, space, _GATES, remaining ^ (remaining & optional))
-                live.append((condition, row, remaining))
-                remaining ^= remaining & condition.true
-        needed: list[Row] = []
-        right_below = right_for(rows[-1])
-        for condition, row, remaining in reversed(live):
-            decided = remaining & condition.true
-            if decided & right_below != decided:
-                needed.append(Row(condition, row.outcome))
-                right_below ^= condition.true & (right_below ^ right_for(row))
-        merged, remaining = [], space.everything
-        while needed:
-            condition, outcome = row = needed.pop()
-            for later in needed[::-1]:
-                assert condition and later.condition
+                optional = right & condition.false(space)
+                condition = prune(condition, space, _GATES, remaining ^ (remaining & optional))
+                live.append(_Live(condition, outcome, right, remaining & condition.true))
+                remaining ^= live[-1].decided
+        return live
+
+    def _needed(self, rules: list[_Live], right_below: Inputs) -> list[_Live]:
+        needed = []
+        for rule in reversed(rules):
+            if rule.decided & right_below != rule.decided:
+                needed.append(rule)
+                right_below ^= rule.condition.true & (right_below ^ rule.right)
+        return needed[::-1]
+
+    def _merged(self, rules: list[_Live]) -> list[Row]:
+        rows, remaining = [], self._space.everything
+        while rules:
+            first, *others = rules
+            condition, rules = first.condition, []
+            for later in others:
                 taken = remaining & later.condition.true
-                if later.outcome.part is outcome.part and taken & right_for(row) == taken:
+                if later.outcome.part is first.outcome.part and taken & first.right == taken:
                     condition = self._gate(OR, condition, later.condition)
-                    needed.remove(later)
-            assert condition
-            merged.append(Row(condition, outcome))
+                else:
+                    rules.append(later)
+            rows.append(Row(condition, first.outcome))
             remaining ^= remaining & condition.true
-        return [*merged, rows[-1]]
+        return rows

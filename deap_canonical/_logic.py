@@ -173,7 +173,6 @@ class Logic:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        self._books: dict[type, Codebook] = {}
         self._index()
 
     def __repr__(self) -> str:

@@ -1,17 +1,16 @@
 """The generational loop of Bearpark and Keane."""
 
 import random
-from collections.abc import Callable, Hashable
-from numbers import Integral
+from collections.abc import Callable
 from typing import Any
 
 from deap import tools
 
-from ._behaviour import behaviour
 from ._canonical import canonicalize
+from ._codebook import kernels
 from ._crossover import cxCanonical
 from ._grow import Rng
-from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, fits, overwrite
+from ._limits import MAX_HEIGHT, MAX_LEN, WHOLE_NUMBER, check_limits, fits, overwrite
 from ._logic import Logic, check_logic
 
 _RETRIES = 3
@@ -50,7 +49,8 @@ def eaCanonical(
     :param elite: how many of the best pass unchanged into the next generation.
     :param target: stop once the first fitness value is this good.
     :param redraws: how often to mutate a child again while it behaves like an earlier one.
-        This never calls ``evaluate``.
+        This never calls ``evaluate``: trees of pure logic are judged on about 64 inputs
+        or cases, and others by their text. It pays where there are few cases.
     """
     if canonical_crossover is None:
         canonical_crossover = replacement / 2
@@ -64,7 +64,7 @@ def eaCanonical(
             f"canonical_crossover ({canonical_crossover}) cannot exceed replacement ({replacement})"
         )
     for name, count in (("ngen", ngen), ("elite", elite), ("redraws", redraws)):
-        if not isinstance(count, Integral) or count < 0:
+        if not isinstance(count, WHOLE_NUMBER) or count < 0:
             raise ValueError(f"{name} must be a whole number from 0 up, got {count!r}")
     if len(population) <= elite:
         raise ValueError(f"the population ({len(population)}) must be larger than elite ({elite})")
@@ -126,7 +126,7 @@ class _Breeder:
     ) -> None:
         self._toolbox, self._logic, self._limits = toolbox, logic, limits
         self._redraws, self._rng = redraws, rng
-        self._seen: set[Hashable] = set()
+        self._seen: set[int] = set()
 
     def canonical(self, parents: list[Any]) -> list[Any]:
         """Canonical copies. Selection repeats the best, and each is rewritten only once."""
@@ -183,5 +183,9 @@ class _Breeder:
         if len(self._seen) >= _MOST_REMEMBERED:
             self._seen.clear()
         count = len(self._seen)
-        self._seen.add(behaviour(individual, self._logic))
+        if self._logic.all_logic:
+            book = self._logic.book(individual)
+            self._seen.add(kernels().fingerprint(book.encode(individual), book.cases, book.default))
+        else:
+            self._seen.add(hash(str(individual)))
         return len(self._seen) > count

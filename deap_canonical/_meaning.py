@@ -126,7 +126,8 @@ class Expr:
             self._collect_outcomes(space)
 
     def _collect_outcomes(self, space: Space) -> None:
-        self.outcomes = outcomes = {}
+        outcomes: Table = {}
+        self.outcomes = outcomes
         for index, child in enumerate(self.children):
             if child.outcomes:
                 reached = reaching(self.part, self.children, index, space)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ._codebook import Codebook, kernels
 from ._grow import Rng, pick
-from ._limits import MAX_HEIGHT, MAX_LEN, check_limits, overwrite, subtree_end, trimmed
+from ._limits import MAX_HEIGHT, MAX_LEN, Splice, check_limits, overwrite, spliced, subtree_end
 from ._logic import Logic, check_logic
 from ._parts import BRANCH, OUTCOME, PURE, TEST, Node, OverBudget
 from ._splice import with_outcome, with_rule
@@ -34,11 +34,13 @@ def mutRule(
     """
     check_logic(logic)
     check_limits(max_len, max_height)
-    editor = _Editor(individual, logic.book(individual), rng)
+    book = logic.book(individual)
+    editor = _Editor(individual, book, rng)
     edits = _OPAQUE_EDITS if logic.grower.has_opaque else _EDITS
     for _ in range(_ATTEMPTS):
         try:
-            child = trimmed(pick(edits, rng)(editor), editor.code, editor.book, max_len, max_height)
+            splice = pick(edits, rng)(editor)
+            child = spliced(individual, editor.code, splice, book, max_len, max_height)
         except OverBudget:
             continue
         if len(child) != len(individual) or child != individual:
@@ -60,56 +62,56 @@ class _Editor:
         self.code, self.given = book.encode(tree), draw_input(rng)
         self.firing = Firing(tree, book, trace(book, self.given, self.code))
 
-    def narrow(self) -> list[Node]:
+    def narrow(self) -> Splice:
         """Put an exception just before the rule: a narrower copy with another outcome."""
-        start = self.firing.start
-        return self._put(self._and_fresh(self.firing.tests()), self._other_outcome(), start, start)
+        return self._insert(self._and_fresh(self.firing.tests()), self.firing.start)
 
-    def overrule(self) -> list[Node]:
+    def overrule(self) -> Splice:
         """Put such an exception first, where it takes inputs from earlier rules too."""
-        return self._put(self._and_fresh(self.firing.tests()), self._other_outcome(), 0, 0)
+        return self._insert(self._and_fresh(self.firing.tests()), 0)
 
-    def add(self) -> list[Node]:
+    def add(self) -> Splice:
         """Put first a short new rule."""
         tests: Tests = {}
         for _ in range(pick((1, 2, 2, 3), self.rng)):
             self._and_fresh(tests)
-        return self._put(tests, self._other_outcome(), 0, 0)
+        return self._insert(tests, 0)
 
-    def widen(self) -> list[Node]:
+    def widen(self) -> Splice:
         """Take a test out of the rule."""
         tests, start = self.firing.tests(), self.firing.start
-        if len(tests) < 2 or self.tree[start].arity < 2:
+        starts = kernels().rule_starts(self.code, start).tolist()
+        if len(tests) < 2 or len(starts) < 2:
             raise OverBudget
         del tests[pick(list(tests), self.rng)]
-        end = subtree_end(self.tree, start + 1, self.tree[start].arity - 1)
-        return self._put(tests, self.firing.outcome, start, end)
+        outcome = self.firing.outcome
+        return with_rule(self.tree, self.book, tests, outcome, start, starts[1], self.firing)
 
-    def reaim(self) -> list[Node]:
-        return with_outcome(self.tree, self.book, self._other_outcome(), self.firing)
+    def reaim(self) -> Splice:
+        return with_outcome(self.book, self._other_outcome(), self.firing)
 
-    def drop(self) -> list[Node]:
-        start, end = self._any_rule(0)
-        return self.tree[:start] + self.tree[end:]
+    def drop(self) -> Splice:
+        return *self._any_rule(0), []
 
-    def promote(self) -> list[Node]:
+    def promote(self) -> Splice:
         start, end = self._any_rule(1)
-        return self.tree[start:end] + self.tree[:start] + self.tree[end:]
+        return 0, end, self.tree[start:end] + self.tree[:start]
 
-    def regrow(self) -> list[Node]:
+    def regrow(self) -> Splice:
         """Change a subtree inside the rule, such as a threshold or a piece of its outcome."""
         tree, rng = self.tree, self.rng
         start = pick(range(self.firing.start, self.firing.leaf_end), rng)
         grown = self.book.logic.grower.grow(tree[start].ret, pick(_DEPTHS, rng), PURE, rng)
         if not grown:
             raise OverBudget
-        return tree[:start] + grown + tree[subtree_end(tree, start) :]
+        return start, subtree_end(tree, start), grown
 
-    def _put(self, tests: Tests, outcome: Outcome, start: int, end: int) -> list[Node]:
-        return with_rule(self.tree, self.book, tests, outcome, start, end, self.firing)
+    def _insert(self, tests: Tests, start: int) -> Splice:
+        outcome = self._other_outcome()
+        return with_rule(self.tree, self.book, tests, outcome, start, start, self.firing)
 
     def _any_rule(self, first: int) -> tuple[int, int]:
-        starts = kernels().rule_starts(self.code).tolist()
+        starts = kernels().rule_starts(self.code, 0).tolist()
         if len(starts) < first + 2:
             raise OverBudget
         index = pick(range(first, len(starts) - 1), self.rng)
@@ -152,7 +154,7 @@ def _same(nodes: list[Node], others: list[Node]) -> bool:
     return bool(nodes[0].name == others[0].name and nodes == others)
 
 
-def _deck(**shares: int) -> list[Callable[[_Editor], list[Node]]]:
+def _deck(**shares: int) -> list[Callable[[_Editor], Splice]]:
     return [getattr(_Editor, name) for name, share in shares.items() for _ in range(share)]
 
 

@@ -118,6 +118,10 @@ def non_boolean_result(function: Function, slots: Sequence[Sequence[Any]]) -> st
     return None
 
 
+def takes_columns(function: Function, arity: int) -> bool:
+    return _call(function, [np.array([False, True])] * arity) is not _FAILED
+
+
 def passes_actions_up(function: Function, role: str, actions: Sequence[Any]) -> bool:
     """Whether the first action that a short-circuit evaluation meets is the result."""
     values = (False, True, *actions[:2])

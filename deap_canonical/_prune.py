@@ -33,7 +33,7 @@ class _Pruner:
         if not space.symbolic:
             by_meaning = {}
             for expr in sorted(root.walk(), key=lambda expr: -expr.size):
-                by_meaning[expr.true, *expr.outcomes.items()] = expr
+                by_meaning[expr.true, tuple(expr.outcomes.items())] = expr
             spares += by_meaning.values()
         self._spares = sorted(spares, key=lambda expr: expr.size)[:_MOST_SPARES]
 

@@ -50,7 +50,7 @@ class Survey:
             for p in self.primitives
             if p.name not in self._acting and p.arity and not is_adf(pset, p)
         ]
-        self._bits: Sequence[Any] = _probe.BITS
+        self._columnwise = False
         # The type of conditions, and whether its values are only ever 0 and 1.
         self.truth_type: type | None = None
         self.boolean = False
@@ -99,15 +99,13 @@ class Survey:
             gates = [p.name for p in self.primitives if self._gate(p, _probe.BITS) in GATES]
             if gates:
                 raise ValueError(
-                    f"this untyped set is ambiguous: the truth tables of {', '.join(gates)} are "
+                    f"this untyped set is ambiguous: {', '.join(gates)} would count as "
                     "logic only if every value is 0 or 1. Pass boolean=True if that is so, and "
                     "boolean=False if not"
                 )
         if boolean or (boolean is None and typed_bool):
-            fault = self._non_boolean(_probe.BITS)
-            # ~ negates numpy's Booleans, but not Python's.
-            if fault and not self._non_boolean(_probe.NUMPY_BITS, python_constants=False):
-                self._bits, fault = _probe.NUMPY_BITS, None
+            self._columnwise = self._is_columnwise()
+            fault = self._non_boolean()
             if fault and boolean:
                 raise ValueError(
                     f"boolean=True, but {fault}, which is neither 0 nor 1. Pass boolean=False, "
@@ -115,18 +113,31 @@ class Survey:
                 )
             self.boolean = not fault
 
-    def _non_boolean(self, bits: Sequence[Any], python_constants: bool = True) -> str | None:
-        assert self.truth_type
-        for terminal in self.terminals:
-            if not issubclass(terminal.ret, self.truth_type) or terminal.name in self._actions:
-                continue
+    def _truth_terminals(self) -> list[Node]:
+        return [t for t in self.terminals if issubclass(t.ret, self.truth_type or object)]
+
+    def _is_columnwise(self) -> bool:
+        """Whether Boolean values can all be numpy's: nothing in the set needs Python's."""
+        constants = [value for t in self._truth_terminals() for value in self._values(t)]
+        return all(isinstance(value, np.bool_) for value in constants) and all(
+            _probe.takes_columns(self._pset.context[p.name], p.arity)
+            for p in self._probed
+            if self.truth_type in p.args
+        )
+
+    def _bits(self, p: Node) -> Sequence[Any]:
+        # ~ negates numpy's Booleans, but not Python's.
+        return _probe.NUMPY_BITS if self._columnwise and p.arity == 1 else _probe.BITS
+
+    def _non_boolean(self) -> str | None:
+        """Something of the truth type that is neither 0 nor 1, if probing finds any."""
+        for terminal in self._truth_terminals():
             for value in self._values(terminal):
-                wanted = python_constants or isinstance(value, np.bool_)
-                if _probe.as_bit(value) is None or not wanted:
+                if _probe.as_bit(value) is None and terminal.name not in self._actions:
                     return f"the terminal {terminal.name} is {value!r}"
         for p in self._probed:
-            if issubclass(p.ret, self.truth_type):
-                slots = [bits if slot is self.truth_type else (0, 1, 2, -1) for slot in p.args]
+            if issubclass(p.ret, self.truth_type or object):
+                slots = [self._bits(p) if s is self.truth_type else (0, 1, 2, -1) for s in p.args]
                 if fault := _probe.non_boolean_result(self._pset.context[p.name], slots):
                     return p.name + fault
         return None
@@ -156,7 +167,7 @@ class Survey:
         if not any(p is probed for probed in self._probed):
             return None
         slots = [
-            self._bits if self.boolean and slot is self.truth_type else _probe.ANYTHING
+            self._bits(p) if self.boolean and slot is self.truth_type else _probe.ANYTHING
             for slot in p.args[:-2]
         ]
         # Even a declared IF is only a branch if it tests something other than truthiness.
@@ -167,7 +178,7 @@ class Survey:
             return EFFECT
         role = self._conditional(p)
         if role not in CONDITIONALS:
-            role = self._gate(p, self._bits if self.boolean else _probe.ANYTHING)
+            role = self._gate(p, self._bits(p) if self.boolean else _probe.ANYTHING)
             if role == IF and not self.boolean:
                 return PURE
         if role == IF and p.args[0] is not self.truth_type:

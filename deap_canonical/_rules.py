@@ -1,5 +1,6 @@
 """A tree as a listing that people can read."""
 
+import itertools
 from typing import Any, NamedTuple
 
 from ._export import as_dot, as_python, count_text
@@ -58,8 +59,8 @@ def rules(tree: Any, *, logic: Logic) -> Rules:
     rows, counts, simple = shortest_rows(parts, logic, logic.book(tree).type_)
     infix = Infix(logic)
     texts = tuple(
-        Rule(condition and infix(condition), infix(outcome), counts[index] if counts else None)
-        for index, (condition, outcome) in enumerate(rows)
+        Rule(infix(condition) if condition else None, infix(outcome), count)
+        for (condition, outcome), count in itertools.zip_longest(rows, counts)
     )
     listing = Rules(_layout(texts))
     listing.rows, listing._source = texts, (rows, simple, logic)

@@ -3,31 +3,29 @@
 from typing import Any
 
 from ._codebook import Codebook
-from ._limits import subtree_end
-from ._parts import AND, OR, Node, OverBudget
+from ._limits import Splice, subtree_end
+from ._parts import AND, OR, OverBudget
 from ._trace import Firing, Outcome, Tests
 from ._writer import Literal
 
 
 def with_rule(
     tree: Any, book: Codebook, tests: Tests, outcome: Outcome, start: int, end: int, firing: Firing
-) -> list[Node]:
-    """The tree's nodes with a new rule in place of ``start:end``, outranking what follows.
+) -> Splice:
+    """A new rule in place of ``start:end``, outranking what follows.
 
     Where the set cannot spell a conjunction, the tests are nested at the leaf of ``firing``.
     """
     if not tests:
-        return with_outcome(tree, book, outcome, firing)
+        return with_outcome(book, outcome, firing)
     writer = book.logic.node_writer
     has_branch = book.logic.has_branches and min(tests) < 0
     if has_branch or (book.conditional and not writer.conjoins):
         return _nested(tree, book, tests, outcome, firing)
     literals = list(tests.values())
-    child = tree[:]
     if book.conditional:
         then = writer.constant(outcome, literals) if isinstance(outcome, bool) else outcome
-        child[start:end] = [book.conditional.node, *writer.conjunction(literals), *then]
-        return child
+        return start, end, [book.conditional.node, *writer.conjunction(literals), *then]
     if not book.boolean:
         raise OverBudget
     stop = subtree_end(tree, end) if start else len(tree)
@@ -41,21 +39,16 @@ def with_rule(
     else:
         literals += [] if outcome is True else [(outcome, True)]
         joined = writer.join(OR, [writer.join(AND, literals), rest], spare)
-    child[start:stop] = writer.signed(joined, spare)
-    return child
+    return start, stop, writer.signed(joined, spare)
 
 
-def with_outcome(tree: Any, book: Codebook, outcome: Outcome, firing: Firing) -> list[Node]:
+def with_outcome(book: Codebook, outcome: Outcome, firing: Firing) -> Splice:
     if isinstance(outcome, bool):
         outcome = book.logic.node_writer.constant(outcome, _plain(firing.tests(whole_path=True)))
-    child: list[Node] = tree[:]
-    child[firing.leaf : firing.leaf_end] = outcome
-    return child
+    return firing.leaf, firing.leaf_end, outcome
 
 
-def _nested(
-    tree: Any, book: Codebook, tests: Tests, outcome: Outcome, firing: Firing
-) -> list[Node]:
+def _nested(tree: Any, book: Codebook, tests: Tests, outcome: Outcome, firing: Firing) -> Splice:
     old = tree[firing.leaf : firing.leaf_end]
     known = firing.tests(whole_path=True)
     if isinstance(outcome, bool):
@@ -68,7 +61,7 @@ def _nested(
                 raise OverBudget
             head = [book.conditional.node, *head]
         outcome = head + outcome + old if truth else head + old + outcome
-    return with_outcome(tree, book, outcome, firing)
+    return with_outcome(book, outcome, firing)
 
 
 def _plain(tests: Tests) -> list[Literal]:

@@ -32,11 +32,15 @@ def is_tractable(tests: Sequence[Part], valid: Valid, space: Space) -> bool:
 def best_split(tests: Sequence[Part], valid: Valid, space: Space, inputs: Inputs) -> Part:
     """The test after which the best single outcome of each side is right most often."""
     right = [(within, within.bit_count()) for each in valid.values() if (within := each & inputs)]
+    truths = [valid[result] for result in (YES, NO) if result in valid]
     total = inputs.bit_count()
     best, best_score = tests[0], -1.0
     for test in tests:
         passing = space.passing[test] & inputs
         if passing and passing != inputs:
+            # A test that alone forces a truth value factors out as a plain AND or OR.
+            if any(each & side == side for each in truths for side in (passing, inputs ^ passing)):
+                return test
             count = passing.bit_count()
             then = otherwise = 0
             for within, size in right:

@@ -27,8 +27,8 @@ _COUNT = click.IntRange(min=0)
 @click.option("--population", type=click.IntRange(min=2), default=200, help="Trees.")
 @click.option("--generations", type=_COUNT, default=50, help="At most; a hit ends the run.")
 @click.option("--cxpb", type=PROBABILITY, help="Crossover rate.  [rules: 0.5, others: 0.9]")
-@click.option("--mutpb", type=PROBABILITY, help="Mutation rate.  [rules: 0.5, others: 0.9]")
-@click.option("--tournament", type=POSITIVE, help="Tournament size.  [rules: 15, others: 3]")
+@click.option("--mutpb", type=PROBABILITY, help="Mutation rate.  [rules: 0.8, others: 0.9]")
+@click.option("--tournament", type=POSITIVE, help="Tournament size.  [rules: 12, others: 3]")
 @click.option(
     "--replacement",
     type=PROBABILITY,

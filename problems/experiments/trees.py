@@ -17,7 +17,7 @@ _CONVENTIONAL = {
     "redraws": 0,
 }
 RECIPES: dict[str, dict[str, Any]] = {
-    "rules": {**_CONVENTIONAL, "cxpb": 0.5, "mutpb": 0.5, "tournament": 15, "redraws": 10},
+    "rules": {**_CONVENTIONAL, "cxpb": 0.5, "mutpb": 0.8, "tournament": 12, "redraws": 10},
     "paper": {**_CONVENTIONAL, "replacement": 1.0, "canonical_crossover": None},
     "subtree": _CONVENTIONAL,
 }
@@ -39,6 +39,8 @@ def evolve(
     if operator not in RECIPES:
         raise ValueError(f"operator must be one of {', '.join(RECIPES)}, got {operator!r}")
     settings = RECIPES[operator] | {k: v for k, v in overrides.items() if v is not None}
+    if not logic.cases:
+        settings["redraws"] = 0  # a sample of all inputs misses too many changes of behaviour
     toolbox.register("select", tools.selTournament, tournsize=settings.pop("tournament"))
     if operator == "rules":
         toolbox.register("mate", cxCanonical, logic=logic, max_len=max_len)

@@ -19,7 +19,7 @@ WORLDS = tuple(MAPS)
 
 
 def load(world: str | PathLike[str] = "2pillars", *, fuel: int = 80) -> World:
-    """One of ``WORLDS``, or a map, in a file or as text: rows of ``#`` (obstacle) and ``.`` (free)."""
+    """One of ``WORLDS``, or a map in a file or as text: ``#`` is an obstacle and ``.`` is free."""
     return World(read_map(world), fuel)
 
 

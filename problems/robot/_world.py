@@ -1,6 +1,5 @@
 """A map as gates, sensor patterns and targets."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ class World:
     """
 
     def __init__(self, obstacles: NDArray[np.bool_], fuel: int = 80) -> None:
-        if not isinstance(fuel, Integral) or not 0 <= fuel <= MOST_FUEL:
+        if not isinstance(fuel, int | np.integer) or not 0 <= fuel <= MOST_FUEL:
             raise ValueError(f"fuel must be a whole number from 0 to {MOST_FUEL:,}, got {fuel!r}")
         self.obstacles, self.fuel = obstacles, int(fuel)
         self._cells = cells = np.argwhere(~obstacles)

@@ -1,7 +1,7 @@
 """Properties that hold on every primitive set, with gp.compile as the oracle."""
 
 import copy
-import os
+import functools
 import pickle
 import random
 
@@ -9,9 +9,9 @@ from deap import gp
 
 from deap_canonical import canonicalize, cxCanonical, equivalent, mutRule, rules, simplify
 
-from .zoo import Columns, Watched, assert_well_formed
+from .zoo import Columns, Watched, assert_well_formed, random_nodes
 
-TREES = int(os.environ.get("TREES", "40"))
+TREES = 40
 
 
 def trees(case, count=TREES):
@@ -86,14 +86,20 @@ def test_variation_keeps_trees_well_formed_and_within_limits(case):
 
 
 def test_pickled_trees_and_logic_give_the_same_results(case):
-    if isinstance(case, Watched):
-        return
     logic = pickle.loads(pickle.dumps(case.logic))
     for tree in trees(case, 8):
         thawed = pickle.loads(pickle.dumps(tree))
         assert rules(thawed, logic=logic) == rules(tree, logic=case.logic)
-        mutRule(thawed, logic=logic, rng=random.Random(random.seed(4) or 4))
-        mutRule(tree, logic=case.logic, rng=random.Random(random.seed(4) or 4))
-        assert canonicalize(thawed, logic=logic)[0].__str__() == str(
-            canonicalize(tree, logic=case.logic)[0]
-        )
+        for each, its_logic in ((thawed, logic), (tree, case.logic)):
+            random.seed(4)
+            canonicalize(mutRule(each, logic=its_logic)[0], logic=its_logic)
+        assert str(thawed) == str(tree)
+
+
+def test_deap_mutations_accept_the_results(case):
+    grow = functools.partial(random_nodes, depth=2, rng=random.Random(5))
+    for tree in trees(case, 8):
+        for result in (simplify(tree, logic=case.logic), canonicalize(tree, logic=case.logic)[0]):
+            gp.mutUniform(result, lambda pset, type_: grow(pset, type_), case.pset)
+            gp.mutEphemeral(result, "all")
+            assert_well_formed(result, case.pset)

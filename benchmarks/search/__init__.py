@@ -1,0 +1,1 @@
+"""Comparisons of search quality. They are long, and not timed."""
