@@ -9,6 +9,7 @@ from ._meaning import Expr, Inputs, Space, parse
 from ._parts import (
     AND,
     BRANCH,
+    CONDITIONALS,
     FALSE,
     IF,
     NO,
@@ -25,6 +26,7 @@ from ._simplify import smallest
 from ._synthesis import Cube, Valid, choices, is_tractable, rule_list
 
 _GATES = {AND: Part(AND, 2), OR: Part(OR, 2), NOT: Part(NOT, 1)}
+_INLINE_COST = 25
 _MOST_NESTING = 8
 _MOST_TESTS = 512
 _LAST_OUTCOMES_TRIED = 4
@@ -56,6 +58,8 @@ def shortest_rows(
     candidates = [lister.unnest(expr)]
     with contextlib.suppress(OverBudget):
         tests, valid = choices(expr, space, logic.default)
+        # "THEN x" reads well as a result, but "THEN x < 3" does not.
+        valid = {key: right for key, right in valid.items() if key.role != TEST or not key.inner}
         if is_tractable(tests, valid, space):
             for last in (None, *list(valid)[:_LAST_OUTCOMES_TRIED]):
                 with contextlib.suppress(OverBudget):
@@ -73,10 +77,11 @@ def shortest_rows(
 
 
 def _length(rows: list[Row]) -> int:
-    """Tests and outcomes to read. An outcome that is itself logic is a last resort."""
+    """Tests and outcomes to read. Conditionals inside a line are far harder on the reader."""
     exprs = [expr for row in rows for whole in row if whole for expr in whole.walk()]
     unlisted = any(row.outcome.children for row in rows)
-    return sum(not expr.children for expr in exprs) + unlisted * _MOST_TESTS
+    inline = sum(expr.part.role in CONDITIONALS for expr in exprs if expr.children)
+    return sum(not expr.children for expr in exprs) + _INLINE_COST * inline + unlisted * _MOST_TESTS
 
 
 class _Lister:
@@ -111,7 +116,7 @@ class _Lister:
             if shallow and (role == BRANCH or (role == IF and not children[0].acts)):
                 test = children[0] if role == IF else self._leaf(expr.part)
                 pending += (children[-1], guards), (children[-2], [*guards, test])
-            elif expr.acts or (role == TEST and not self._default):
+            elif expr.acts or (role == TEST and not self._default and not expr.part.inner):
                 rows.append(Row(self._all(guards), expr))
             elif role in (TRUE, FALSE):
                 rows.append(Row(self._all(guards), yes if role == TRUE else no))

@@ -84,7 +84,7 @@ class World:
         if start is not None and (distances.min() or start[2] not in range(4)):
             raise ValueError(f"start must be a free cell and a heading from 0 to 3, got {start}")
         gate = 4 * int(distances.argmin()) + (3 if start is None else start[2])
-        gates = []
+        gates: list[Gate] = []
         unvisited = set(range(1, len(self.targets) + 1))
         while unvisited and len(gates) <= self.fuel:
             row, column = self._cells[gate // 4].tolist()
