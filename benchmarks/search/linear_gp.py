@@ -1,6 +1,7 @@
 """MHC beside standard crossover, mutation alone and UMAD on the stack machine.
 
-Each method's settings are the best of five that were tried on the seeds 0 to 7.
+Each method's settings are the best of five that were tried on the seeds 0 to 7. The MHC with
+segments joins two that lost there.
 """
 
 import statistics
