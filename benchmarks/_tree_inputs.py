@@ -58,13 +58,24 @@ def random_trees(kind: str, size: int, count: int) -> list[TreeMax]:
     pset = PSETS[kind]
     trees: list[TreeMax] = []
     while len(trees) < count:
-        tree = TreeMax(gp.genGrow(pset, 2, 3))
-        while len(tree) < 0.97 * size:
-            leaf = random.choice([at for at, node in enumerate(tree) if not node.arity])
-            tree[leaf : leaf + 1] = gp.genGrow(pset, 1, 2, tree[leaf].ret)
-        if len(tree) <= 1.1 * size and tree.height <= MAX_HEIGHT:
-            trees.append(tree)
+        nodes = gp.genGrow(pset, 2, 3)
+        depths = _depths(nodes, 0)
+        while len(nodes) < 0.97 * size:
+            at = random.randrange(len(nodes))
+            if not nodes[at].arity and depths[at] + 2 <= MAX_HEIGHT:
+                nodes[at : at + 1] = subtree = gp.genGrow(pset, 1, 2, nodes[at].ret)
+                depths[at : at + 1] = _depths(subtree, depths[at])
+        if len(nodes) <= 1.1 * size:
+            trees.append(TreeMax(nodes))
     return trees
+
+
+def _depths(nodes: list[Any], root_depth: int) -> list[int]:
+    depths, pending = [], [root_depth]
+    for node in nodes:
+        depths.append(pending.pop())
+        pending += [depths[-1] + 1] * node.arity
+    return depths
 
 
 def evolved_trees(kind: str, size: int, count: int) -> list[TreeMax]:
