@@ -29,8 +29,11 @@ def command(runner: Runner, **settings: Any) -> None:
 def _show(record: dict[str, Any]) -> None:
     from deap_mhc import align
 
-    alignment = align(record["target"], record["genome"], rng=random.Random(0))
     click.echo(outcome(record))
+    if record["solved"]:
+        click.echo(f"The best equals the target:\n\n{' '.join(map(str, record['genome']))}")
+        return
+    alignment = align(record["target"], record["genome"], rng=random.Random(0))
     click.echo(f"The best is {alignment.distance} edits from the target.")
     for start in range(0, len(alignment.pairs), _ROW):
         part = dataclasses.replace(alignment, pairs=alignment.pairs[start : start + _ROW])
