@@ -25,8 +25,9 @@ def as_python(rows: Sequence[Row], parts: list[Part], logic: Logic, name: str) -
     if not name.isidentifier() or keyword.iskeyword(name) or name in logic.pset.context:
         raise ValueError(f"name must be an identifier that the set does not use, got {name!r}")
     pset = logic.pset
-    if OPERATORS.intersection(logic.declared.values()):
-        # Declared logic may be lazy, and then only its own primitives can express it.
+    is_listed = not any(outcome.acts and outcome.children for _, outcome in rows)
+    if not is_listed or OPERATORS.intersection(logic.declared.values()):
+        # Only the set's own primitives can express lazy logic, or an action inside a condition.
         nodes = nodes_of(parts)
         body = [f"return {gp.PrimitiveTree(nodes)}"]
         names = [n.name for n in nodes if hasattr(n, "args") or is_named(n)]
@@ -60,8 +61,11 @@ def _definition(name: str, value: Any, pset: Any) -> str | None:
         if own_name and vars(module).get(own_name) is value:
             alias = f" as {name}" if name != own_name else ""
             return f"from {module.__name__} import {own_name}{alias}"
-    if inspect.isfunction(value) and (name == own_name or own_name not in pset.context):
-        source = _self_contained_source(value)
+    taken = {*pset.context, *pset.arguments}
+    if inspect.isfunction(value) and (
+        name == own_name or own_name not in {*taken, *vars(builtins)}
+    ):
+        source = _self_contained_source(value, taken)
         return source and source + ("" if name == own_name else f"\n{name} = {own_name}\n")
     with contextlib.suppress(ValueError, SyntaxError):
         if value is not Ellipsis and ast.literal_eval(repr(value)) == value:
@@ -69,22 +73,28 @@ def _definition(name: str, value: Any, pset: Any) -> str | None:
     return None
 
 
-def _self_contained_source(function: Any) -> str | None:
-    """The source of a function that needs nothing but modules and builtins."""
+def _self_contained_source(function: Any, taken: set[str]) -> str | None:
+    """The source of a function that needs nothing but modules and builtins, none ``taken``."""
     try:
         definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     except (OSError, SyntaxError):
         return None
     if not isinstance(definition, ast.FunctionDef) or definition.name != function.__name__:
         return None
+    defaults = [*definition.args.defaults, *filter(None, definition.args.kw_defaults)]
     if definition.decorator_list or function.__closure__:
+        return None
+    if not all(isinstance(default, ast.Constant) for default in defaults):
         return None
     definition.returns = None
     for node in ast.walk(definition):
         if isinstance(node, ast.arg):
             node.annotation = None
     used = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
-    outside = sorted((used - set(function.__code__.co_varnames)) & function.__globals__.keys())
+    used -= set(function.__code__.co_varnames)
+    if used & taken:
+        return None
+    outside = sorted(used & function.__globals__.keys())
     imports = []
     for name in outside:
         module = function.__globals__[name]

@@ -8,7 +8,23 @@ import numpy as np
 
 from ._logic import Logic
 from ._meaning import Expr
-from ._parts import AND, BRANCH, GATES, IF, NAND, NOR, NOT, OR, TRUE, XOR, Node, Part, unfold
+from ._parts import (
+    AND,
+    BRANCH,
+    EFFECT,
+    GATES,
+    IF,
+    NAND,
+    NOR,
+    NOT,
+    OR,
+    OUTCOME,
+    TRUE,
+    XOR,
+    Node,
+    Part,
+    unfold,
+)
 from ._roles import is_named
 
 # Text, and how tightly it binds.
@@ -54,9 +70,12 @@ class Infix:
     def _opaque(self, whole: Part) -> _Text:
         # A branch stands for its test: as Python, it chooses between True and False.
         stack = [("False", _ATOM), ("True", _ATOM)] if self._python else []
-        for part in reversed(unfold([whole])):
+        parts = unfold([whole])
+        # Infix logic short-circuits, and would skip an effect or fail to pass an action on.
+        as_calls = any(part.role in (EFFECT, OUTCOME) for part in parts)
+        for part in reversed(parts):
             operands = [stack.pop() for _ in range(min(part.arity, len(stack)))]
-            eager = part.node.name not in self._logic.declared
+            eager = not as_calls and part.node.name not in self._logic.declared
             if eager and (part.role == IF or (part.role in GATES and self._logic.boolean)):
                 stack.append(self._logic_text(part.role, operands))
             else:

@@ -1,5 +1,6 @@
 """What the operators know about a primitive set."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -8,6 +9,7 @@ from deap import gp
 
 from ._cases import Cases
 from ._codebook import Codebook
+from ._effects import is_elementwise, uses_numpy
 from ._grow import Grower
 from ._parts import (
     BRANCH,
@@ -26,6 +28,8 @@ from ._parts import (
 from ._probe import as_bit
 from ._roles import Survey, is_adf, is_named
 from ._writer import Writer
+
+_CONSTANT_NAME = re.compile(r"(^|_)(true|false|one|zero)_?$", re.IGNORECASE)
 
 
 class Logic:
@@ -103,6 +107,7 @@ class Logic:
         self.all_logic = self.is_boolean(pset.ret) and all(
             p.role in OPERATORS - {BRANCH} and p.node.ret is pset.ret for p in self.primitives
         )
+        self.sealed = self._sealed()
         self.has_branches = any(p.role == BRANCH for p in self.primitives)
         self.grower = Grower(self.primitives, self.terminals, self.ephemerals)
         self.cases = None if cases is None else self._read_cases(cases)
@@ -147,12 +152,34 @@ class Logic:
             raise ValueError(f"the tree has {node.value!r} where a Boolean value belongs")
         return part if literals is None else literals.setdefault(key, part)
 
+    def _sealed(self) -> set[Part]:
+        """The primitives whose operands must stay as they are.
+
+        With numpy, a rewrite can turn a constant column into a scalar, or one kind of bool into
+        another. A sum, or a division that catches exceptions, would tell them apart.
+        """
+        functions = {part: self.pset.context.get(part.node.name) for part in self.primitives}
+        if not any(map(uses_numpy, functions.values())):
+            return set()
+        truth = self.truth_type if self.boolean else None
+        return {
+            part
+            for part, function in functions.items()
+            if part.role not in GATES | {IF}
+            and not (
+                is_elementwise(function)
+                and not any(truth and issubclass(truth, slot) for slot in part.node.args)
+            )
+        }
+
     def _terminal_role(self, node: Node) -> str:
         if node.name in self.actions:
             return OUTCOME
         value = node.value
         if is_named(node):
-            value = None if value in self.pset.arguments else self.pset.context[value]
+            # Scripts rebind named terminals as sensors, so the name must agree with the value.
+            is_fixed = _CONSTANT_NAME.search(value) and value not in self.pset.arguments
+            value = self.pset.context[value] if is_fixed else None
         bit = as_bit(value)
         return TEST if bit is None else TRUE if bit else FALSE
 

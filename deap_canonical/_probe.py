@@ -16,7 +16,6 @@ from ._parts import AND, ARITY, BRANCH, IF, NAND, NOR, NOT, OR, XOR
 Function = Callable[..., Any]
 
 BITS = (False, True, 0, 1)
-NUMPY_BITS = (np.False_, np.True_)
 # Chosen to unmask min, max, mul, add and bitwise operators that pass for gates on 0 and 1.
 NUMBERS = (0, 1, -1, 2, 0.0, 0.5, -0.5, 1e-200, 1e300, -1e300, math.inf, -math.inf, math.nan)
 ANYTHING = (*NUMBERS, None, "", "a")
@@ -94,7 +93,7 @@ def gate_role(function: Function, arity: int, values: Sequence[Any]) -> str | No
 def conditional_role(function: Function, slots: Sequence[Sequence[Any]]) -> str | None:
     """IF or BRANCH if the function hands on one of its last two arguments, unread."""
     then, otherwise = _Arm(), _Arm()
-    taken = set()
+    taken = {}
     by_truthiness = len(slots) == 1
     for row in _rows(slots):
         result = _call(function, (*row, then, otherwise))
@@ -102,10 +101,16 @@ def conditional_role(function: Function, slots: Sequence[Sequence[Any]]) -> str 
             continue
         if result is not then and result is not otherwise:
             return None
-        taken.add(result is then)
+        taken[result is then] = row
         by_truthiness = by_truthiness and bool(row[0]) == (result is then)
     if len(taken) < 2:
         return None
+    # Some conditionals clean the numbers that they hand on, as of NaN.
+    for row, number in itertools.product(taken.values(), NUMBERS):
+        result = _call(function, (*row, number, number))
+        kept = result == number or (result != result and number != number)
+        if result is not _FAILED and not kept:
+            return None
     return IF if by_truthiness else BRANCH
 
 
@@ -116,10 +121,6 @@ def non_boolean_result(function: Function, slots: Sequence[Sequence[Any]]) -> st
         if result is not _FAILED and not callable(result) and as_bit(result) is None:
             return f"({', '.join(map(repr, row))}) is {result!r}"
     return None
-
-
-def takes_columns(function: Function, arity: int) -> bool:
-    return _call(function, [np.array([False, True])] * arity) is not _FAILED
 
 
 def passes_actions_up(function: Function, role: str, actions: Sequence[Any]) -> bool:

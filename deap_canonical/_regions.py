@@ -28,11 +28,14 @@ Atoms = dict[Any, Part]
 # The type of the region that a slot is in, or None, and whether the slot is a condition.
 _Place = tuple[type | None, bool]
 _OUTSIDE: _Place = (None, False)
+_SEALED: _Place = (None, True)
 
 
-def rewrite_regions(tree: Any, logic: Logic, rewrite: Rewrite, atoms: Atoms) -> list[Part]:
+def rewrite_regions(
+    tree: Any, logic: Logic, rewrite: Rewrite, atoms: Atoms, type_: type | None = None
+) -> list[Part]:
     """Apply ``rewrite`` to every region, innermost first, and return the outermost."""
-    type_ = logic.book(tree).type_
+    type_ = logic.book(tree, type_).type_
     known = logic.by_id.get
     parts = [known(id(node)) or logic.part(node, atoms) for node in tree]
     if sum([part.arity for part in parts]) != len(parts) - 1:
@@ -71,15 +74,16 @@ def _places(
     pending: list[_Place] = [(root, False)]
     for part, is_frozen in zip(parts, frozen):
         type_, in_condition = place = pending.pop()
-        live = part.role in OPERATORS and not is_frozen
+        operand = _SEALED if place is _SEALED or part in logic.sealed else _OUTSIDE
+        live = part.role in OPERATORS and not is_frozen and place is not _SEALED
         inside = live and type_ is not None and logic.continues(part, type_, in_condition)
         opens = live and not inside and logic.continues(part, part.node.ret, False)
         places.append((place, inside, opens))
         here = (part.node.ret, False) if opens else place
         if not inside and not opens:
-            pending += [_OUTSIDE] * part.arity
+            pending += [operand] * part.arity
         elif part.role == BRANCH:
-            pending += [here, here] + [_OUTSIDE] * (part.arity - 2)
+            pending += [here, here] + [operand] * (part.arity - 2)
         elif part.role == IF:
             pending += [here, here, (here[0], True)]
         else:

@@ -50,7 +50,7 @@ class Survey:
             for p in self.primitives
             if p.name not in self._acting and p.arity and not is_adf(pset, p)
         ]
-        self._columnwise = False
+        self._bits: Sequence[Any] = _probe.BITS
         # The type of conditions, and whether its values are only ever 0 and 1.
         self.truth_type: type | None = None
         self.boolean = False
@@ -94,7 +94,8 @@ class Survey:
         slots = [slot for p in self.primitives for slot in p.args]
         typed_bool = next((t for t in (bool, np.bool_) if t in slots), None)
         tested = [p.args[0] for p in self.primitives if self._conditional(p) == IF]
-        self.truth_type = typed_bool or (tested[0] if tested else self._pset.ret)
+        widest = [t for t in tested if not any(t is not u and issubclass(t, u) for u in tested)]
+        self.truth_type = typed_bool or (widest[0] if widest else self._pset.ret)
         if boolean is None and self.truth_type is object:
             gates = [p.name for p in self.primitives if self._gate(p, _probe.BITS) in GATES]
             if gates:
@@ -104,30 +105,20 @@ class Survey:
                     "boolean=False if not"
                 )
         if boolean or (boolean is None and typed_bool):
-            self._columnwise = self._is_columnwise()
+            constants = [value for t in self._truth_terminals() for value in self._values(t)]
+            if typed_bool and all(isinstance(value, bool | np.bool_) for value in constants):
+                self._bits = (False, True)  # np.invert negates these, but not 0 and 1
             fault = self._non_boolean()
             if fault and boolean:
                 raise ValueError(
                     f"boolean=True, but {fault}, which is neither 0 nor 1. Pass boolean=False, "
-                    "or list in actions= the terminals that end the evaluation"
+                    "vouch for a gate in roles=, or list in actions= the terminals that end the "
+                    "evaluation"
                 )
             self.boolean = not fault
 
     def _truth_terminals(self) -> list[Node]:
         return [t for t in self.terminals if issubclass(t.ret, self.truth_type or object)]
-
-    def _is_columnwise(self) -> bool:
-        """Whether Boolean values can all be numpy's: nothing in the set needs Python's."""
-        constants = [value for t in self._truth_terminals() for value in self._values(t)]
-        return all(isinstance(value, np.bool_) for value in constants) and all(
-            _probe.takes_columns(self._pset.context[p.name], p.arity)
-            for p in self._probed
-            if self.truth_type in p.args
-        )
-
-    def _bits(self, p: Node) -> Sequence[Any]:
-        # ~ negates numpy's Booleans, but not Python's.
-        return _probe.NUMPY_BITS if self._columnwise and p.arity == 1 else _probe.BITS
 
     def _non_boolean(self) -> str | None:
         """Something of the truth type that is neither 0 nor 1, if probing finds any."""
@@ -136,8 +127,9 @@ class Survey:
                 if _probe.as_bit(value) is None and terminal.name not in self._actions:
                     return f"the terminal {terminal.name} is {value!r}"
         for p in self._probed:
-            if issubclass(p.ret, self.truth_type or object):
-                slots = [self._bits(p) if s is self.truth_type else (0, 1, 2, -1) for s in p.args]
+            vouched = self._declared.get(p.name) in OPERATORS
+            if issubclass(p.ret, self.truth_type or object) and not vouched:
+                slots = [self._bits if s is self.truth_type else (0, 1, 2, -1) for s in p.args]
                 if fault := _probe.non_boolean_result(self._pset.context[p.name], slots):
                     return p.name + fault
         return None
@@ -167,7 +159,7 @@ class Survey:
         if not any(p is probed for probed in self._probed):
             return None
         slots = [
-            self._bits(p) if self.boolean and slot is self.truth_type else _probe.ANYTHING
+            self._bits if self.boolean and slot is self.truth_type else _probe.ANYTHING
             for slot in p.args[:-2]
         ]
         # Even a declared IF is only a branch if it tests something other than truthiness.
@@ -178,7 +170,7 @@ class Survey:
             return EFFECT
         role = self._conditional(p)
         if role not in CONDITIONALS:
-            role = self._gate(p, self._bits(p) if self.boolean else _probe.ANYTHING)
+            role = self._gate(p, self._bits if self.boolean else _probe.ANYTHING)
             if role == IF and not self.boolean:
                 return PURE
         if role == IF and p.args[0] is not self.truth_type:

@@ -41,7 +41,11 @@ def equivalent(a: Any, b: Any, *, logic: Logic) -> bool:
     """
     check_logic(logic)
     atoms: Atoms = {}
-    first, second = (inner_simplified(tree, logic, atoms) for tree in (a, b))
+    type_ = None
+    if logic.book(a) is not logic.book(b):
+        roots = a[0].ret, b[0].ret
+        type_ = next((t for t in roots if all(issubclass(r, t) for r in roots)), logic.pset.ret)
+    first, second = (inner_simplified(tree, logic, atoms, type_) for tree in (a, b))
     if first == second:
         return True
     try:
@@ -52,13 +56,15 @@ def equivalent(a: Any, b: Any, *, logic: Logic) -> bool:
     return tables[0] == tables[1]
 
 
-def inner_simplified(tree: Any, logic: Logic, atoms: Atoms) -> list[Part]:
+def inner_simplified(
+    tree: Any, logic: Logic, atoms: Atoms, type_: type | None = None
+) -> list[Part]:
     """The outermost region as it is, with those inside its opaque parts simplified."""
 
     def rewrite(parts: list[Part], type_: type, is_root: bool) -> list[Part]:
         return parts if is_root else shortest(logic, parts, type_, False)
 
-    return rewrite_regions(tree, logic, rewrite, atoms)
+    return rewrite_regions(tree, logic, rewrite, atoms, type_)
 
 
 def shortest(logic: Logic, parts: list[Part], type_: type, is_root: bool) -> list[Part]:

@@ -42,7 +42,7 @@ _COUNT = click.IntRange(min=0)
 @click.option(
     "--redraws", type=_COUNT, help="Tries at a child of new behaviour.  [rules: 10, others: 0]"
 )
-@click.option("--max-len", type=POSITIVE, default=400, help="Nodes in a tree.")
+@click.option("--max-len", type=POSITIVE, default=400, help="Nodes that a tree may grow to.")
 @click.option("--plot", type=PICTURE, help="Save a picture of the best robot's path.")
 @study_options
 def command(runner: Runner, plot: Path | None, **settings: Any) -> None:
@@ -50,8 +50,14 @@ def command(runner: Runner, plot: Path | None, **settings: Any) -> None:
     from deap_canonical import rules
     from problems import robot
     from problems.experiments.robot import run
+    from problems.experiments.trees import RECIPES
     from problems.studies import figure
 
+    for operator in settings["operator"]:
+        share = settings["replacement"]
+        share = RECIPES[operator]["replacement"] if share is None else share
+        if (settings["canonical_crossover"] or 0) > share:
+            raise click.UsageError(f"--canonical-crossover cannot exceed --replacement ({share:g})")
     world = robot.load(settings["world"], fuel=settings["fuel"])
     if settings["world"].lower() not in robot.WORLDS:
         # As text, the map reaches other machines, and an edited one counts as a new setting.

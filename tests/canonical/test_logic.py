@@ -1,11 +1,13 @@
 import operator
 import random
+import random as chance
+from typing import ClassVar
 
 import numpy as np
 import pytest
 from deap import gp
 
-from deap_canonical import Logic, canonicalize, rules, simplify
+from deap_canonical import Logic, canonicalize, equivalent, rules, simplify
 from problems import robot
 
 from .zoo import AND, IF, NOT, OR, ZOO, Walker, if_then_else, prog2, untyped
@@ -25,7 +27,7 @@ def roles_shown(logic):
         ("if positive", {"if_positive": "branch"}),
         ("iflte", {"iflte": "branch", "add": "opaque"}),
         ("columns", {"logical_and": "and", "logical_not": "not", "where": "if", "less": "opaque"}),
-        ("columns with ~, on cases", {"invert": "not"}),
+        ("columns on cases", {"invert": "not"}),
         ("lazy ant", {"if_food": "branch", "prog2": "opaque"}),
         ("eager effects", {"sense": "effect", "step": "effect", "and_": "and"}),
         ("robot", {"IF": "if", "MOVE": "action", "WAIT": "default action"}),
@@ -135,3 +137,67 @@ def test_foreign_and_malformed_trees_are_refused():
         rules(case.parse("and_(x0, 2)"), logic=case.logic)
     with pytest.raises(TypeError, match="must be a Logic"):
         rules(case.parse("x0"), logic=case.pset)
+
+
+HISTORY = []
+
+
+class Memory:
+    stack: ClassVar = []
+
+
+def aliased_random(x):
+    return chance.uniform(0, 1) < x
+
+
+def in_generator(x):
+    return all(HISTORY.append(x) is None for _ in range(1))
+
+
+def in_keyword_default(x, *, seen=[]):  # noqa: B006
+    seen.append(x)
+    return x
+
+
+def in_class(x):
+    Memory.stack.append(x)
+    return x
+
+
+@pytest.mark.parametrize("function", [aliased_random, in_generator, in_keyword_default, in_class])
+def test_hidden_state_counts_as_an_effect(function):
+    logic = Logic(untyped(1, [OR, (function, 1)]), boolean=True)
+    assert roles_shown(logic)[function.__name__] == "effect"
+
+
+def test_a_named_terminal_may_be_rebound():
+    pset = untyped(2, [IF])
+    pset.addTerminal(False, "holding")
+    pset.addTerminal(False, "false")
+    logic = Logic(pset, boolean=True)
+    for name, size in (("holding", 4), ("false", 1)):
+        tree = gp.PrimitiveTree.from_string(f"if_then_else({name}, x0, x1)", pset)
+        assert len(simplify(tree, logic=logic)) == size
+
+
+def test_a_conditional_that_cleans_its_result_is_opaque():
+    def cleaning_if(test, then, otherwise):
+        result = then if test else otherwise
+        return 0.0 if isinstance(result, float) and np.isnan(result) else result
+
+    assert roles_shown(Logic(untyped(1, [IF, (cleaning_if, 3)])))["cleaning_if"] == "opaque"
+
+
+def test_invert_is_not_a_gate_where_a_python_bool_can_reach_it():
+    pset = gp.PrimitiveSetTyped("MAIN", [float], float)
+    pset.addPrimitive(operator.invert, [bool], bool)
+    pset.addPrimitive(operator.lt, [float, float], bool)
+    pset.addPrimitive(np.where, [bool, float, float], float)
+    assert roles_shown(Logic(pset))["invert"] == "opaque"
+    assert roles_shown(Logic(pset, roles={"invert": "not"}))["invert"] == "not"
+
+
+def test_a_boolean_root_in_an_int_set_is_equivalent_to_its_simplified_form():
+    case = ZOO["bool in int slots"]
+    tree = case.parse("not_(not_(ARG2))")
+    assert equivalent(tree, simplify(tree, logic=case.logic), logic=case.logic)

@@ -109,3 +109,18 @@ def test_lazy_sets_list_and_export():
     exec(listing.to_python(), namespace)
     namespace["program"](if_food=walker.if_food, left=walker.left, right=walker.right)()
     assert walker.log == ["left"]
+
+
+def safe_pow(base, exponent):
+    return pow(abs(base), exponent)
+
+
+def test_export_keeps_eager_effects_and_never_shadows_a_builtin():
+    pset, walker = untyped(1, [IF]), Walker()
+    pset.addPrimitive(walker.step, 1)
+    pset.addPrimitive(safe_pow, 2, "pow")
+    tree = gp.PrimitiveTree.from_string("if_then_else(x0, pow(x0, x0), step(x0))", pset)
+    namespace = {}
+    exec(rules(tree, logic=Logic(pset, boolean=False)).to_python(), namespace)
+    assert namespace["program"](-2, pow=safe_pow, step=walker.step) == 0.25
+    assert walker.log == ["step"]

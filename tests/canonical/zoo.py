@@ -154,7 +154,7 @@ def columns(negate, with_cases):
     pset.addPrimitive(np.logical_or, [bool, bool], bool)
     pset.addPrimitive(negate, [bool], bool)
     pset.addPrimitive(np.less, [float, float], bool)
-    pset.addPrimitive(np.mean, [float], float)
+    pset.addPrimitive(np.sum, [float], float)
     pset.addPrimitive(np.where, [bool, float, float], float)
     pset.addTerminal(1.0, float)
     data = [np.array([0.0, 1.0, 2.0, 3.0]), np.array([2.5, 0.5, 2.0, -1.0])]
@@ -266,7 +266,7 @@ ZOO = {
     "if positive": any_values([(if_positive, 3), NOT, (operator.sub, 2)], [-1, 0, 1]),
     "iflte": any_values([(iflte, 4), IF, (operator.add, 2)], [1.0], FLOATS),
     "columns": columns(np.logical_not, with_cases=False),
-    "columns with ~, on cases": columns(operator.invert, with_cases=True),
+    "columns on cases": columns(np.invert, with_cases=True),
     "lazy ant": lazy_ant(),
     "eager effects": eager_effects(),
 }
