@@ -114,7 +114,8 @@ class Study:
 
 def _summary_cells(summary: Summary) -> dict[str, Any]:
     low, high = summary.success_interval
-    rate = f"{summary.success_rate:.0%} ({100 * low:.0f} to {100 * high:.0f})"
+    places = len(str(max(summary.runs - 1, 10))) - 2  # enough to tell one failure from none
+    rate = f"{summary.success_rate:.{places}%} ({100 * low:.{places}f} to {100 * high:.{places}f})"
     return {
         "runs": summary.runs,
         "solved": summary.solved,

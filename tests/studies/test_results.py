@@ -37,6 +37,11 @@ def test_summary():
     assert summary.best_sd == pytest.approx(math.sqrt(7))
 
 
+@pytest.mark.parametrize(("runs", "shown"), [(4, "75% "), (100, "99% "), (1000, "99.9% ")])
+def test_one_failure_never_rounds_to_all_solved(runs, shown):
+    assert shown in str(study_of("solved", a=[False] + [True] * (runs - 1)))
+
+
 def test_welch_does_not_pool_the_variances():
     # t = 2 * sqrt(3) on 2 degrees of freedom, where p = 1 - t / sqrt(2 + t^2).
     difference = study_of("best", a=[1, 2, 3], b=[0] * 5).test("a", "b")
