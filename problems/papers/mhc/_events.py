@@ -9,7 +9,7 @@ from problems.papers.mhc._display import mean_cell
 from problems.papers.mhc._protocol import NAMES, TABLE_2
 from problems.studies import Study
 
-_FEWEST_EVENTS = 300  # behind a point of Figure 6
+_FEWEST_EVENTS = 100  # behind a point of Figure 6
 
 
 def _percentages(study: Study, name: str, field: str, kind: str) -> list[float]:

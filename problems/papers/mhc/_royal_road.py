@@ -40,7 +40,8 @@ def table_1(report: Report, scale: Scale) -> dict[int, Study]:
     )
     report.table(
         "table-1-tests",
-        "Welch's t-tests for Table 1. The paper's come from its means and deviations.",
+        "Welch's t-tests for Table 1. The paper's come from its means and deviations. "
+        "An unsolved run counts with all its generations.",
         ["N", "first", "second", "measure", "difference, paper", "p, paper", "difference", "p"],
         tests,
     )
