@@ -13,8 +13,9 @@ from benchmarks.search.rules import run
 from problems import robot
 from tests.problems.robot_oracle import stepped_score
 
-# The best of the settings that benchmarks.search.rules tries for subtree operators.
+# The quickest to a solution of the few settings tried. Small populations never solve the second.
 _SUBTREE = {"operator": "subtree", "cxpb": 0.5, "mutpb": 0.8, "tournament": 12}
+_LARGE_SUBTREE = _SUBTREE | {"cxpb": 0.9, "mutpb": 0.1, "tournament": 7, "population": 4000}
 
 
 def rows() -> Iterator[Row]:
@@ -34,15 +35,16 @@ def rows() -> Iterator[Row]:
             calls=3,
             per=count,
         )
-    yield Pair(
-        "a solved 2pillars",
-        beside="subtree operators, restarted",
-        target=5,
-        make=lambda rng: (rng.getrandbits(32),),
-        ours=partial(_until_solved, problem="2pillars", operator="rules"),
-        theirs=partial(_until_solved, problem="2pillars", **_SUBTREE),
-        calls=20,
-    )
+    for problem, subtree, calls in (("2pillars", _SUBTREE, 20), ("multiplexer", _LARGE_SUBTREE, 3)):
+        yield Pair(
+            f"a solved {problem}",
+            beside="subtree operators, restarted",
+            target=5,
+            make=lambda rng: (rng.getrandbits(32),),
+            ours=partial(_until_solved, problem=problem, operator="rules"),
+            theirs=partial(_until_solved, problem=problem, **subtree),
+            calls=calls,
+        )
     yield Scaling(
         "robot.load, cells",
         size=1000,
