@@ -57,7 +57,7 @@ def cxMHC(
     if lists:
         if isinstance(ind1, PrimitiveTree) or isinstance(ind2, PrimitiveTree):
             both_trees(ind1, ind2)
-            cross_trees(ind1, ind2, variant, points, key, min_len, max_len, max_height, rng)
+            cross_trees(ind1, ind2, variant, points, key, shortest, longest, max_height, rng)
             return ind1, ind2
     elif not (
         isinstance(ind1, array) and isinstance(ind2, array) and ind1.typecode == ind2.typecode

@@ -1,6 +1,5 @@
 """MHC on `PrimitiveTree`: align two trees, and swap aligned subtrees."""
 
-import sys
 from functools import cache
 from itertools import repeat
 from types import ModuleType
@@ -79,16 +78,13 @@ def cross_trees(
     points: int | str,
     key: Key | None,
     min_len: int,
-    max_len: int | None,
+    max_len: int,
     max_height: int | None,
     rng: Any,
 ) -> None:
     """Swap aligned subtrees in place, among those that give new children within the limits."""
-    limits = (
-        min_len,
-        sys.maxsize if max_len is None else max_len,
-        COMPILABLE_HEIGHT if max_height is None else max_height,
-    )
+    tallest = COMPILABLE_HEIGHT if max_height is None else min(max_height, COMPILABLE_HEIGHT)
+    limits = min_len, max_len, tallest
     rows, (_, steps, cuts) = _align(ind1, ind2, variant, key, rng.random(), limits)
     if not cuts:
         return

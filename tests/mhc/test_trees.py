@@ -181,12 +181,13 @@ def test_no_child_moves_further_outside_the_limits(pset, points):
 
 
 @pytest.mark.parametrize("points", POINTS)
-def test_children_of_the_tallest_trees_still_compile(points):
+@pytest.mark.parametrize("limit", [None, 10**30])
+def test_children_of_the_tallest_trees_still_compile(points, limit):
     add = UNTYPED.mapping["add"]
     a = gp.PrimitiveTree([add, *tree("y"), *chain(198, "x")])
     b = gp.PrimitiveTree(chain(197)[:-1] + tree("add(x, neg(y))"))
     for _ in range(30):
-        for child in children(a, b, points=points):
+        for child in children(a, b, points=points, max_len=limit, max_height=limit):
             assert child.height <= 199
             gp.compile(child, UNTYPED)(1, 2)
 
