@@ -83,8 +83,10 @@ def test_a_terminal_shows_progress(runs, shown):
     reader, terminal = os.openpty()
     with open(terminal, "w") as stream, contextlib.redirect_stderr(stream):
         compare(toy.walk, {"a": {}}, runs=runs, jobs=1)
-        stream.flush()
-        text = os.read(reader, 10_000).decode()
+        print("END", file=stream, flush=True)
+        text = ""
+        while "END" not in text:  # a terminal hands its text over in pieces
+            text += os.read(reader, 10_000).decode()
     os.close(reader)
     assert shown in text
     assert "2/5" in text
