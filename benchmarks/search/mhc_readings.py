@@ -12,7 +12,7 @@ from problems.papers.mhc._protocol import TABLE_1
 from problems.studies import Study, Table, compare
 
 Settings = dict[str, Any]
-_HDF_RUNS, _ROAD_RUNS = 12, 10
+_HDF_RUNS, _ROAD_RUNS = 12, 20
 
 
 def _readings(mutation_rate: float) -> dict[str, Settings]:
