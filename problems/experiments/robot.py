@@ -8,7 +8,7 @@ from deap import base
 
 from .. import robot
 from ._record import Progress
-from .trees import evolve
+from .trees import RECIPES, Recipes, evolve
 
 
 def run(
@@ -26,9 +26,13 @@ def run(
     canonical_crossover: float | None = None,
     redraws: int | None = None,
     max_len: int = 400,
+    recipes: Recipes = RECIPES,
     progress: Progress = None,
 ) -> dict[str, Any]:
-    """Settings left at None are those of ``trees.RECIPES[operator]``."""
+    """Settings left at None are those of ``recipes[operator]``.
+
+    The recipes are a setting too, so that stored runs are never mixed across a change in them.
+    """
     toolbox = base.Toolbox()
     loaded = robot.register(toolbox, world=world, fuel=fuel)
     random.seed(seed)
@@ -40,6 +44,7 @@ def run(
         generations=generations,
         target=loaded.max_score,
         max_len=max_len,
+        recipes=recipes,
         progress=progress,
         cxpb=cxpb,
         mutpb=mutpb,

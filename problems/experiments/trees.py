@@ -16,7 +16,8 @@ _CONVENTIONAL = {
     "canonical_crossover": 0.0,
     "redraws": 0,
 }
-RECIPES: dict[str, dict[str, Any]] = {
+Recipes = dict[str, dict[str, Any]]
+RECIPES: Recipes = {
     "rules": {**_CONVENTIONAL, "cxpb": 0.5, "mutpb": 0.8, "tournament": 12, "redraws": 10},
     "paper": {**_CONVENTIONAL, "replacement": 1.0, "canonical_crossover": None},
     "subtree": _CONVENTIONAL,
@@ -32,13 +33,14 @@ def evolve(
     generations: int,
     target: float | None,
     max_len: int = 400,
+    recipes: Recipes = RECIPES,
     progress: Progress = None,
     **overrides: Any,
 ) -> tuple[dict[str, Any], Any]:
     """The run's record and its best tree. An override of None leaves the recipe's value."""
-    if operator not in RECIPES:
-        raise ValueError(f"operator must be one of {', '.join(RECIPES)}, got {operator!r}")
-    settings = RECIPES[operator] | {k: v for k, v in overrides.items() if v is not None}
+    if operator not in recipes:
+        raise ValueError(f"operator must be one of {', '.join(recipes)}, got {operator!r}")
+    settings = recipes[operator] | {k: v for k, v in overrides.items() if v is not None}
     if not logic.cases:
         settings["redraws"] = 0  # a sample of all inputs misses too many changes of behaviour
     toolbox.register("select", tools.selTournament, tournsize=settings.pop("tournament"))
