@@ -98,7 +98,7 @@ def loop_rows():
             python_road,
             0.9,
             1000,
-            2,
+            5,
         ),
         ("HDF", homology, GenomeMin, "a Python evaluator", python_hdf, 0.3, 200, 5),
         ("HDF", homology, GenomeMin, "rapidfuzz", rapidfuzz, 0.3, 1000, 2),

@@ -1,11 +1,14 @@
 """Replace each subtree by the smallest at hand that is equal wherever its value matters."""
 
+import bisect
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from operator import and_, or_, xor
 
 from ._meaning import Expr, Inputs, Space, reaching
 from ._parts import AND, FALSE, IF, NAND, NOR, NOT, OR, TRUE, XOR, OverBudget, Part
 
+_COMBINE = {AND: and_, NAND: and_, OR: or_, NOR: or_, XOR: xor}
 _MOST_SPARES = 48
 _MOST_ROUNDS = 8
 
@@ -36,6 +39,7 @@ class _Pruner:
                 by_meaning[expr.true, tuple(expr.outcomes.items())] = expr
             spares += by_meaning.values()
         self._spares = sorted(spares, key=lambda expr: expr.size)[:_MOST_SPARES]
+        self._spare_sizes = [spare.size for spare in self._spares]
 
     def run(self, root: Expr, care: Inputs) -> Expr:
         """Top down and left to right, each operand judged beside its siblings as they are now."""
@@ -73,16 +77,17 @@ class _Pruner:
         return reaching(part, children, index, space)
 
     def _smaller(self, expr: Expr, care: Inputs) -> Expr | None:
-        size, true, acts = expr.size, expr.true, expr.acts
-        for other in itertools.chain(self._spares, self._nearby(expr)):
-            if other.size >= size or (other.true ^ true) & care:
+        size, wanted, acts = expr.size, expr.true & care, expr.acts
+        smaller = self._spares[: bisect.bisect_left(self._spare_sizes, size)]
+        for other in itertools.chain(smaller, self._nearby(expr, care, wanted)):
+            if other.true & care != wanted or other.size >= size:
                 continue
             # An outcome outside `care` would still end the evaluation, so none may come in.
             if not expr.differs(other) & care if acts else not other.acts:
                 return other
         return None
 
-    def _nearby(self, expr: Expr) -> Iterator[Expr]:
+    def _nearby(self, expr: Expr, care: Inputs, wanted: Inputs) -> Iterator[Expr]:
         """The operands, theirs, and shorter ways to combine them."""
         space, children = self._space, expr.children
         yield from children
@@ -93,13 +98,17 @@ class _Pruner:
             yield Expr(expr.part, [bare[0], children[2], children[1]], space)
         if expr.acts or space.symbolic:
             return
+        # Building an expression is dear, so first see that it or its negation would do.
+        either = wanted, wanted ^ care
         if self._not:
             for operand in bare:
-                if operand.size + 1 < expr.size:
+                if operand.size + 1 < expr.size and operand.true & care in either:
                     yield Expr(self._not, [operand], space)
         for pair in itertools.combinations(bare, 2):
             spared = expr.size - pair[0].size - pair[1].size - 1
             for gate in self._gates if spared > 0 else ():
+                if _COMBINE[gate.role](pair[0].true, pair[1].true) & care not in either:
+                    continue
                 yield (joined := Expr(gate, list(pair), space))
                 if spared > 1 and self._not:
                     yield Expr(self._not, [joined], space)

@@ -82,7 +82,9 @@ def smallest(expr: Expr, space: Space, logic: Logic, type_: type, is_root: bool)
     if space.symbolic or best.size == 1:
         return best
     builder = _Builder(best, space, logic, type_, is_root)
-    for build in (builder.as_tree, builder.as_list):
+    # For truth values in a set with IF, a list costs as much as all else and seldom wins.
+    tree_only = type_ in logic.conditionals and not best.acts
+    for build in (builder.as_tree,) if tree_only else (builder.as_tree, builder.as_list):
         # A tree that holds each test once is all but impossible to beat.
         if builder.is_tractable and (best.acts or best.size > builder.floor):
             with contextlib.suppress(OverBudget):
