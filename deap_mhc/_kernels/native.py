@@ -20,7 +20,8 @@ leaf = _compile(forceinline=True, _nrt=False)
 
 Word = Any  # a uint64, since signed arithmetic must not overflow
 Pointer = Any  # indexed like an array, and far cheaper to make and to compile
-ZERO, ONE = np.uint64(0), np.uint64(1)
+ZERO: Word = np.uint64(0)
+ONE: Word = np.uint64(1)
 ALL_BITS = ~ZERO
 
 
