@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from deap import algorithms, base, gp, tools
 
+from benchmarks._interpreter import interpret
 from problems._individuals import TreeMax
 
 _CASES = 64
@@ -130,12 +131,6 @@ def _accuracy(kind: str) -> Callable[[TreeMax], tuple[float]]:
     functions = pset.context | {"not_": np.logical_not, "if_then_else": np.where}
 
     def evaluate(tree: TreeMax) -> tuple[float]:
-        stack: list[Any] = []
-        for node in reversed(tree):
-            if node.arity:
-                stack.append(functions[node.name](*[stack.pop() for _ in range(node.arity)]))
-            else:
-                stack.append(columns.get(node.value, node.value))
-        return (np.count_nonzero(stack[0] == wanted),)
+        return (np.count_nonzero(interpret(tree, functions, columns) == wanted),)
 
     return evaluate

@@ -3,7 +3,7 @@
 import functools
 import operator
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from deap import gp
 from sklearn import datasets, model_selection, preprocessing
 
+from benchmarks._interpreter import interpret
 from benchmarks._tree_inputs import PSETS
 from deap_canonical import Logic
 from deap_mhc._jit import kernel
@@ -28,16 +29,6 @@ class Problem:
     test: Callable[[Any], tuple[float]] | None = None
 
 
-def _run(tree: Any, functions: Mapping[str, Any], values: Mapping[Any, Any]) -> Any:
-    stack: list[Any] = []
-    for node in reversed(tree):
-        if arity := node.arity:
-            stack[-arity:] = [functions[node.name](*stack[: -arity - 1 : -1])]
-        else:
-            stack.append(values.get(node.value, node.value))
-    return stack[0]
-
-
 def _boolean(pset: Any, wanted: Callable[[int], int], depths: tuple[int, int]) -> Problem:
     """Every case at once, as the bits of an int."""
     cases = range(1 << len(pset.arguments))
@@ -52,7 +43,7 @@ def _boolean(pset: Any, wanted: Callable[[int], int], depths: tuple[int, int]) -
     }
 
     def evaluate(tree: Any) -> tuple[float]:
-        return (len(cases) - (_run(tree, functions, values) ^ truth).bit_count(),)
+        return (len(cases) - (interpret(tree, functions, values) ^ truth).bit_count(),)
 
     return Problem(Logic(pset, boolean=True), evaluate, len(cases), depths)
 
@@ -99,7 +90,7 @@ def classifier(table: str, seed: int) -> Problem:
         values = dict(zip(pset.arguments, np.ascontiguousarray(scale(rows).T))) | codes
         truth = np.array([codes[name] for name in wanted])
         return lambda tree: (
-            np.count_nonzero(_run(tree, pset.context, values) == truth) / len(truth),
+            np.count_nonzero(interpret(tree, pset.context, values) == truth) / len(truth),
         )
 
     return Problem(Logic(pset), accuracy(train, train_names), 1.0, test=accuracy(test, test_names))

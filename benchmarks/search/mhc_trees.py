@@ -16,6 +16,7 @@ import click
 import numpy as np
 from deap import algorithms, base, gp, tools
 
+from benchmarks._interpreter import interpret
 from deap_mhc import cxMHC
 from problems._individuals import TreeMin
 from problems.cli._options import FOLDER, jobs_option
@@ -41,16 +42,7 @@ class _Problem:
     new_subtree: Callable[..., Any]
 
     def evaluate(self, tree: TreeMin) -> float:
-        values: list[Any] = []
-        functions, pop = self.pset.context, values.pop
-        for node in reversed(tree):
-            if isinstance(node, gp.Terminal):
-                values.append(self.terminals[node.value])
-            elif node.arity == 1:
-                values.append(functions[node.name](pop()))
-            else:
-                values.append(functions[node.name](pop(), pop()))
-        return self.error(values[0])
+        return self.error(interpret(tree, self.pset.context, self.terminals))
 
 
 def _symbreg() -> _Problem:
