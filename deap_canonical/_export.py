@@ -30,8 +30,12 @@ def as_python(rows: Sequence[Row], parts: list[Part], logic: Logic, name: str) -
         # Only the set's own primitives can express lazy logic, or an action inside a condition.
         nodes = nodes_of(parts)
         body = [f"return {gp.PrimitiveTree(nodes)}"]
-        names = [n.name for n in nodes if hasattr(n, "args") or is_named(n)]
-        names = [each for each in dict.fromkeys(names) if not _is_argument(each, nodes, pset)]
+        used = [
+            n.name if hasattr(n, "args") else n.value
+            for n in nodes
+            if hasattr(n, "args") or is_named(n)
+        ]
+        names = [each for each in dict.fromkeys(used) if each not in pset.arguments]
     else:
         infix = Infix(logic, python=True)
         body = []
@@ -48,10 +52,6 @@ def as_python(rows: Sequence[Row], parts: list[Part], logic: Logic, name: str) -
     function = f"def {name}({parameters}):\n" + textwrap.indent("\n".join(body), "    ")
     head = "\n".join(text for text in definitions.values() if text)
     return f"{head.strip()}\n\n\n{function}\n".lstrip()
-
-
-def _is_argument(name: str, nodes: list[Any], pset: Any) -> bool:
-    return any(n.name == name and getattr(n, "value", None) in pset.arguments for n in nodes)
 
 
 def _definition(name: str, value: Any, pset: Any) -> str | None:

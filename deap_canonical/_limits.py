@@ -18,8 +18,9 @@ _ALL = slice(None)
 Splice = tuple[int, int, list[Node]]
 
 
-def subtree_end(nodes: Sequence[Node], position: int, count: int = 1) -> int:
-    """Where ``count`` subtrees, the first at ``position``, end."""
+def subtree_end(nodes: Sequence[Node], position: int) -> int:
+    """Where the subtree at ``position`` ends."""
+    count = 1
     while count:
         count += nodes[position].arity - 1
         position += 1

@@ -117,7 +117,7 @@ class Logic:
 
     def holds_truth(self, type_: type) -> bool:
         """Whether a node of this type may stand in a condition."""
-        return self.truth_type is not None and issubclass(type_, self.truth_type)
+        return issubclass(type_, self.truth_type)
 
     def continues(self, part: Part, type_: type, in_condition: bool) -> bool:
         """Whether a node is logic where it stands, among rules that give a ``type_``."""

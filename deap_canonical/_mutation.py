@@ -125,7 +125,7 @@ class _Editor:
         for _ in range(_ATTEMPTS):
             if logic.has_branches and (not plain or rng.random() < 0.5):
                 kind, type_ = BRANCH, book.type_
-            elif plain and logic.truth_type:
+            elif plain:
                 kind, type_ = TEST, logic.truth_type
             else:
                 break

@@ -52,7 +52,7 @@ class Survey:
         ]
         self._bits: Sequence[Any] = _probe.BITS
         # The type of conditions, and whether its values are only ever 0 and 1.
-        self.truth_type: type | None = None
+        self.truth_type: type = pset.ret
         self.boolean = False
         with _probe.quietly():
             self._settle_truth_type(boolean)
@@ -118,7 +118,7 @@ class Survey:
             self.boolean = not fault
 
     def _truth_terminals(self) -> list[Node]:
-        return [t for t in self.terminals if issubclass(t.ret, self.truth_type or object)]
+        return [t for t in self.terminals if issubclass(t.ret, self.truth_type)]
 
     def _non_boolean(self) -> str | None:
         """Something of the truth type that is neither 0 nor 1, if probing finds any."""
@@ -128,7 +128,7 @@ class Survey:
                     return f"the terminal {terminal.name} is {value!r}"
         for p in self._probed:
             vouched = self._declared.get(p.name) in OPERATORS
-            if issubclass(p.ret, self.truth_type or object) and not vouched:
+            if issubclass(p.ret, self.truth_type) and not vouched:
                 slots = [self._bits if s is self.truth_type else (0, 1, 2, -1) for s in p.args]
                 if fault := _probe.non_boolean_result(self._pset.context[p.name], slots):
                     return p.name + fault
@@ -195,5 +195,5 @@ class Survey:
                 raise ValueError(f"{p.name} does not return the first action that it reaches")
 
 
-def _uniform(slots: Sequence[type], type_: type | None) -> bool:
+def _uniform(slots: Sequence[type], type_: type) -> bool:
     return all(slot is type_ for slot in slots)
