@@ -77,7 +77,8 @@ def cut_blocks(a: Any, b: Any, blocks: list[tuple[Any, int, int, int, int]]) -> 
 
 
 def on_rapidfuzz(metric: Any) -> Callable[[Any, Any], None]:
-    return lambda a, b: cut_blocks(a, b, metric.opcodes(a, b).as_list())
+    # rapidfuzz reads a plain list much faster than a subclass, so it gets slices.
+    return lambda a, b: cut_blocks(a, b, metric.opcodes(a[:], b[:]).as_list())
 
 
 def on_biopython(a: Any, b: Any) -> None:
@@ -125,7 +126,7 @@ def rows() -> Iterator[Row]:
         "distance",
         ours=distance,
         beside="rapidfuzz's Levenshtein.distance",
-        theirs=Levenshtein.distance,
+        theirs=lambda a, b: Levenshtein.distance(a[:], b[:]),
         target=None,
     )
     yield from scaling_rows()

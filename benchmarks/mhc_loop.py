@@ -84,7 +84,7 @@ def loop_rows():
     homology, problem = loaded(hdf, 0.3)
 
     def rapidfuzz(genome):
-        return (Levenshtein.distance(genome, problem.target),)
+        return (Levenshtein.distance(genome[:], problem.target),)
 
     python_hdf = partial(python_levenshtein, problem.target)
     stock = creator.LoopIndividual

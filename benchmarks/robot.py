@@ -35,14 +35,19 @@ def rows() -> Iterator[Row]:
             calls=3,
             per=count,
         )
-    for problem, subtree, calls in (("2pillars", _SUBTREE, 20), ("multiplexer", _LARGE_SUBTREE, 3)):
+    for problem, redraws, subtree, calls in (
+        ("2pillars", 0, _SUBTREE, 20),
+        ("2pillars", 10, _SUBTREE, 20),
+        ("multiplexer", 0, _LARGE_SUBTREE, 3),
+    ):
+        solve = partial(_until_solved, problem=problem, redraws=redraws)
         yield Pair(
-            f"a solved {problem}",
+            f"a solved {problem}" + (", redraws on both sides" if redraws else ""),
             beside="subtree operators, restarted",
             target=5,
             make=lambda rng: (rng.getrandbits(32),),
-            ours=partial(_until_solved, problem=problem, operator="rules"),
-            theirs=partial(_until_solved, problem=problem, **subtree),
+            ours=partial(solve, operator="rules"),
+            theirs=partial(solve, **subtree),
             calls=calls,
         )
     yield Scaling(
