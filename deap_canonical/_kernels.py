@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from deap_mhc._jit import kernel
+from deap_mhc._shared.jit import kernel
 
 from ._codebook import IN_CONDITION, IN_VALUE, LITERAL, ROLES
 

@@ -10,7 +10,8 @@ from deap.gp import PrimitiveTree
 from ._alignment import draw_path
 from ._genes import Key, as_genes, both_trees, hashables
 from ._kernels import kernels
-from ._options import UNLIMITED, check_crossover
+from ._options import check_crossover
+from ._shared.options import UNLIMITED
 from ._swap import check_kinds, gather, replace_tails
 from ._trees import cross_trees
 

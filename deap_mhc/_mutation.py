@@ -11,7 +11,8 @@ import numpy as np
 from deap.gp import PrimitiveTree
 
 from ._cloning import IMMUTABLE
-from ._options import UNLIMITED, check_lengths, whole
+from ._options import check_lengths
+from ._shared.options import UNLIMITED, check_rate, whole
 
 
 def mutEdit(
@@ -93,15 +94,6 @@ def mutEdit(
     elif kind is not list:
         individual[:] = genes
     return (individual,)
-
-
-def check_rate(name: str, rate: Any) -> None:
-    problem = f"{name} must be a probability from 0 to 1, got {rate!r}"
-    try:
-        if not 0 <= rate <= 1:
-            raise ValueError(problem)
-    except TypeError:
-        raise TypeError(problem) from None
 
 
 @lru_cache(maxsize=256)

@@ -1,22 +1,11 @@
 """Checks of the options that `cxMHC`, `align` and `distance` share."""
 
-import operator
 from functools import lru_cache
 from typing import Any
 
-UNLIMITED = 2**62
+from ._shared.options import limit, whole
+
 UNIFORM = 0
-
-
-def whole(name: str, value: Any, least: int, expected: str = "") -> int:
-    problem = f"{name} must be an integer of at least {least}{expected}, got {value!r}"
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise (ValueError if isinstance(value, str) else TypeError)(problem) from None
-    if number < least:
-        raise ValueError(problem)
-    return min(number, UNLIMITED)
 
 
 def check_variant(variant: Any) -> int:
@@ -27,7 +16,7 @@ def check_variant(variant: Any) -> int:
 
 def check_lengths(min_len: Any, max_len: Any) -> tuple[int, int]:
     shortest = whole("min_len", min_len, 0)
-    longest = UNLIMITED if max_len is None else whole("max_len", max_len, 0, " or None")
+    longest = limit("max_len", max_len, 0)
     if longest < shortest:
         raise ValueError(f"max_len ({max_len}) must be at least min_len ({min_len})")
     return shortest, longest
@@ -39,6 +28,5 @@ def check_crossover(
 ) -> tuple[int, int, int, int]:
     """Return the first four as the plain ints that the kernels take."""
     cuts = UNIFORM if points == "uniform" else whole("points", points, 1, ' or "uniform"')
-    if max_height is not None:
-        whole("max_height", max_height, 0, " or None")
+    limit("max_height", max_height, 0)
     return check_variant(variant), cuts, *check_lengths(min_len, max_len)

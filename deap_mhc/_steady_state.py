@@ -8,8 +8,8 @@ from typing import Any
 from deap import tools
 
 from ._cloning import cloner
-from ._mutation import check_rate
-from ._options import whole
+from ._shared.logbook import Reporter, evaluate_unscored
+from ._shared.options import check_rate, check_target, check_toolbox, whole
 from ._tournaments import Tournaments
 
 
@@ -44,21 +44,8 @@ def eaSteadyState(
     ngen, tournsize = whole("ngen", ngen, 0), whole("tournsize", tournsize, 1)
     batch = whole("batch", batch, 1)
 
-    logbook = tools.Logbook()
-    logbook.header = ["gen", "nevals"] + (stats.fields if stats else [])
-
-    def report(generation: int, evaluations: int, newcomers: list[Any]) -> None:
-        if halloffame is not None:
-            halloffame.update(newcomers)
-        record = stats.compile(population) if stats else {}
-        logbook.record(gen=generation, nevals=evaluations, **record)
-        if verbose:
-            print(logbook.stream)
-
-    unscored = [individual for individual in population if not individual.fitness.valid]
-    for individual, values in zip(unscored, toolbox.map(toolbox.evaluate, unscored)):
-        individual.fitness.values = values
-    report(0, len(unscored), population)
+    reporter = Reporter(stats, halloffame, verbose)
+    reporter.report(0, evaluate_unscored(population, toolbox), population, population)
 
     # NaN is reached by nothing, where an infinite fitness would reach infinity.
     goal = math.nan if target is None else target * population[0].fitness.weights[0]
@@ -84,8 +71,8 @@ def eaSteadyState(
                 newcomers += unscored
             if solved:
                 break
-        report(generation, evaluations, newcomers)
-    return population, logbook
+        reporter.report(generation, evaluations, population, newcomers)
+    return population, reporter.logbook
 
 
 def _breed(
@@ -146,8 +133,5 @@ def _check(population: list[Any], toolbox: Any, cxpb: float, mutpb: float, targe
     check_rate("mutpb", mutpb)
     if len(population) < 2:
         raise ValueError(f"the population needs at least 2 individuals, got {len(population)}")
-    if target is not None and math.isnan(target):
-        raise ValueError("target must be a fitness value or None, got nan")
-    for name, needed in (("evaluate", True), ("mate", cxpb), ("mutate", mutpb)):
-        if needed and not hasattr(toolbox, name):
-            raise ValueError(f"the toolbox has no {name!r}: register one")
+    check_target(target)
+    check_toolbox(toolbox, evaluate=True, mate=cxpb, mutate=mutpb)

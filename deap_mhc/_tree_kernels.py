@@ -10,8 +10,8 @@ root unpaired, with all of its arguments but one.
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_mhc._jit import kernel
 from deap_mhc._kernels.native import advance, fraction, leaf, list_item, start_stream
+from deap_mhc._shared.jit import kernel
 from deap_mhc._tree_codes import ARITY, FIELDS, LABEL, SIGNATURE, SYMBOL, TYPE
 
 Ints = NDArray[np.int32]

@@ -10,6 +10,7 @@ from deap import gp
 from numpy.typing import NDArray
 
 from deap_mhc._genes import Key
+from deap_mhc._shared.options import COMPILABLE_HEIGHT
 from deap_mhc._tree_codes import INT, describe, node_text
 
 __all__ = ["align_trees", "cross_trees", "node_text", "tree_distance"]
@@ -17,7 +18,6 @@ __all__ = ["align_trees", "cross_trees", "node_text", "tree_distance"]
 Pairs = list[tuple[int | None, int | None]]
 
 MAX_NODE_PAIRS = 2**28  # at two bytes each
-COMPILABLE_HEIGHT = 199  # Python nests 200 brackets, and a leaf such as `f()` has its own
 
 
 @cache

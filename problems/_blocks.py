@@ -6,8 +6,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from deap_mhc._jit import kernel
 from deap_mhc._kernels.native import list_item, list_size
+from deap_mhc._shared.jit import kernel
 
 _as_int: Any = types.ExternalFunction("PyLong_AsLongLong", types.int64(types.intp))
 _clear_error: Any = types.ExternalFunction("PyErr_Clear", types.void())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from deap_mhc._jit import kernel
+from deap_mhc._shared.jit import kernel
 from problems.stack_machine import Gene, Machine
 
 __all__ = ["FUNCTIONS", "SOLVED", "Regression", "register"]

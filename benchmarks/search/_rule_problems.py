@@ -15,7 +15,7 @@ from sklearn import datasets, model_selection, preprocessing
 from benchmarks._interpreter import interpret
 from benchmarks._tree_inputs import PSETS
 from deap_canonical import Logic
-from deap_mhc._jit import kernel
+from deap_mhc._shared.jit import kernel
 
 TABLES = {"breast cancer": datasets.load_breast_cancer, "wine": datasets.load_wine}
 

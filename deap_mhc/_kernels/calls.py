@@ -8,7 +8,7 @@ import numpy as np
 from numba import boolean, float64, int64
 from numpy.typing import NDArray
 
-from .._jit import kernel
+from .._shared.jit import kernel
 from .codes import FAILED, count_genes, same_tails
 from .cuts import deal_genes, draw_site, legal_gains, swap_segments, swap_uniformly
 from .native import OBJECT, ZERO, free, ints_at, leaf, reraise, reserve, start_stream

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from deap_mhc._jit import kernel
+from deap_mhc._shared.jit import kernel
 
 # Codes 0-7 are the sensors and 8-11 the actions.
 FIRST_ACTION, IF, AND, OR, NOT = 8, 12, 13, 14, 15

@@ -9,8 +9,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from deap_mhc._jit import kernel
 from deap_mhc._kernels.native import leaf, list_item
+from deap_mhc._shared.jit import kernel
 from problems.stack_machine import _instructions as op
 
 Ints = NDArray[np.int64]

@@ -1,0 +1,1 @@
+"""All of this package that `deap_canonical` and `problems` may import."""
