@@ -1,45 +1,48 @@
-"""The kernels that find a Royal Road's blocks. They read a list where it is, by its id."""
+"""The kernels that find a Royal Road's blocks."""
 
-from typing import Any
+import struct
+from collections.abc import Sequence
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
-from deap_mhc._kernels.native import list_item, list_size
 from deap_mhc._shared.jit import kernel
 
-_as_int: Any = types.ExternalFunction("PyLong_AsLongLong", types.int64(types.intp))
-_clear_error: Any = types.ExternalFunction("PyErr_Clear", types.void())
+_PACKED = "Bytes(uint8, 1, 'C', readonly=True)"
+_STRAY_GENE = "a Royal Road's genes are the integers from 0 to n - 1"
 
 
-@kernel("int64[::1](intp, int64, int64)")
-def list_blocks(genes: int, n: int, k: int) -> NDArray:
+def pack(genome: Sequence[int]) -> bytes:
+    """The genes as 64-bit integers. This is quicker than making an array of them."""
+    try:
+        return struct.Struct(f"{len(genome)}q").pack(*genome)
+    except struct.error:
+        raise ValueError(_STRAY_GENE) from None
+
+
+@kernel(f"int64[::1]({_PACKED}, int64, int64)")
+def list_blocks(packed: bytes, n: int, k: int) -> NDArray:
     """The letter of each run of k or more equal genes, in order."""
-    letters = np.empty(list_size(genes) // k, np.int64)
-    found, run, letter, previous = 0, 0, -1, 0
-    for place in range(list_size(genes)):
-        gene = list_item(genes, place)
-        if gene != previous:
-            value = _as_int(gene)
-            if not 0 <= value < n:
-                _clear_error()
-                raise ValueError("a Royal Road's genes are the integers from 0 to n - 1")
-            run *= value == letter
-            letter, previous = value, gene
-        run += 1
-        if run == k and found < len(letters):
-            letters[found] = letter
+    genes = np.frombuffer(packed, np.int64)
+    letters = np.empty(len(genes) // k, np.int64)
+    found, run, previous = 0, 0, -1
+    for gene in genes:
+        if not 0 <= gene < n:
+            raise ValueError(_STRAY_GENE)
+        run = run + 1 if gene == previous else 1
+        previous = gene
+        if run == k:
+            letters[found] = gene
             found += 1
     return letters[:found]
 
 
-@kernel("int64(intp, int64, int64)")
-def count_blocks(genes: int, n: int, k: int) -> int:
+@kernel(f"int64({_PACKED}, int64, int64)")
+def count_blocks(packed: bytes, n: int, k: int) -> int:
     """How many letters have a block."""
     seen = np.zeros(n, np.bool_)
     count = 0
-    for letter in list_blocks(genes, n, k):
+    for letter in list_blocks(packed, n, k):
         count += not seen[letter]
         seen[letter] = True
     return count

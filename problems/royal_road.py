@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from problems._blocks import count_blocks, list_blocks
+from problems._blocks import count_blocks, list_blocks, pack
 from problems._genomes import check_whole, register_genomes
 
 __all__ = ["WORST", "RoyalRoad", "register"]
@@ -26,13 +26,11 @@ class RoyalRoad:
 
     def blocks(self, genome: Sequence[int]) -> int:
         """The number of blocks that count."""
-        genes = genome if isinstance(genome, list) else list(genome)
-        return count_blocks(id(genes), self.n, self.k)
+        return count_blocks(pack(genome), self.n, self.k)
 
     def letters(self, genome: Sequence[int]) -> list[int]:
         """The letter of each block, in order, with repeats."""
-        genes = list(genome)
-        return list_blocks(id(genes), self.n, self.k).tolist()
+        return list_blocks(pack(genome), self.n, self.k).tolist()
 
     def evaluate(self, individual: Sequence[int]) -> tuple[float]:
         return (WORST * (self.n - self.blocks(individual)) / self.n,)

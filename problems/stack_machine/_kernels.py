@@ -3,13 +3,10 @@
 A program's code has two words for each instruction: its opcode, and the bits of its constant.
 """
 
-from typing import Any
-
+import numba
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
-from deap_mhc._kernels.native import leaf, list_item
 from deap_mhc._shared.jit import kernel
 from problems.stack_machine import _instructions as op
 
@@ -19,34 +16,8 @@ Words = NDArray[np.uint64]
 
 _BLOCK = 256  # cases at a time, so that memory does not grow with their number
 
-# Functions of CPython's stable ABI, which take an object by its id.
-_look_up: Any = types.ExternalFunction("PyDict_GetItem", types.intp(types.intp, types.intp))
-_as_int: Any = types.ExternalFunction("PyLong_AsSsize_t", types.intp(types.intp))
-_as_float: Any = types.ExternalFunction("PyFloat_AsDouble", types.float64(types.intp))
-_error: Any = types.ExternalFunction("PyErr_Occurred", types.intp())
-_clear_error: Any = types.ExternalFunction("PyErr_Clear", types.void())
-
-
-@kernel("i8(intp, intp, b1, i8[::1])")
-def assemble(genes: int, opcodes: int, has_constants: bool, code: Ints) -> int:
-    """Fill in `code`, and return the position of the first gene that is no instruction, or -1.
-
-    The list of genes and the dict of opcodes are read where they are, by their ids: doing this
-    in Python took as long as running the program.
-    """
-    constants = code.view(np.float64)
-    for position in range(len(code) // 2):
-        gene = list_item(genes, position)
-        opcode = _look_up(opcodes, gene) if gene else 0
-        if opcode:
-            code[2 * position] = _as_int(opcode)
-            continue
-        if gene:
-            code[2 * position], constants[2 * position + 1] = op.CONSTANT, _as_float(gene)
-        if _error() or not has_constants:
-            _clear_error()
-            return position
-    return -1
+# A function that only kernels call. It makes no array, so it need count no references to any.
+_leaf = numba.njit(forceinline=True, error_model="numpy", _nrt=False)
 
 
 @kernel("i8[:, ::1](i8[::1])")
@@ -95,14 +66,14 @@ def link(code: Ints) -> Ints:
     return steps[:count]
 
 
-@leaf
+@_leaf
 def _check_inputs(code: Ints, inputs: int) -> None:
     for opcode in code[::2]:
         if opcode - op.FIRST_INPUT >= inputs:
             raise ValueError("columns must have a row for each input")
 
 
-@leaf
+@_leaf
 def _compute(opcode: int, a: Floats, b: Floats, out: Floats, width: int) -> None:
     """A loop for each operation, so that the compiler can vectorise it."""
     if opcode == op.ADD:
@@ -130,7 +101,7 @@ def _compute(opcode: int, a: Floats, b: Floats, out: Floats, width: int) -> None
                 out[i] = np.sin(a[i]) if opcode == op.SIN else np.cos(a[i])
 
 
-@leaf
+@_leaf
 def _run_blocks(code: Ints, steps: Ints, values: Floats, columns: Floats, output: Floats) -> None:
     """Inputs are read where they are. Only the other steps use their rows of `values`."""
     for start in range(0, len(output), _BLOCK):
@@ -163,7 +134,7 @@ def run_numbers(code: Ints, columns: Floats) -> Floats:
     return output
 
 
-@leaf
+@_leaf
 def _gate(opcode: int, a: int, b: int) -> int:
     if opcode == op.AND:
         return a & b

@@ -1,7 +1,8 @@
 """The two machines, for numbers and for truth values: their genes, running and printing."""
 
 import random
-from collections.abc import Sequence
+import struct
+from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from problems.stack_machine import _kernels
 from problems.stack_machine._formula import formula
 from problems.stack_machine._instructions import (
     ARITHMETIC,
+    CONSTANT,
     FIRST_INPUT,
     GATES,
     OPERATIONS,
@@ -23,6 +25,25 @@ from problems.stack_machine._instructions import (
 
 _PUSH_SHARE = 1 / 3  # of drawn genes. With more, values pile up and most code feeds nothing.
 _CONSTANT_SHARE = 1 / 4  # of those
+_encode = struct.Struct("qd").pack  # an opcode and a constant, as the kernels read them
+
+
+class _Code(dict[Gene, bytes]):
+    """The code of each named instruction. A constant is encoded when it is asked for."""
+
+    has_constants: bool
+
+    def __missing__(self, gene: Gene) -> bytes:
+        if not self.has_constants:
+            raise _no_instruction(gene)
+        try:
+            return _encode(CONSTANT, gene)
+        except struct.error:
+            raise _no_instruction(gene) from None
+
+
+def _no_instruction(gene: Any) -> ValueError:
+    return ValueError(f"{gene!r} is not an instruction of this machine")
 
 
 class _Machine:
@@ -46,8 +67,10 @@ class _Machine:
             raise ValueError(
                 f"inputs must be one or more distinct names that no operation has, got {inputs!r}"
             )
-        self._opcodes = {name: OPERATIONS.index(name) for name in self._OPERATIONS}
-        self._opcodes.update((name, code) for code, name in enumerate(self.inputs, FIRST_INPUT))
+        opcodes = {name: OPERATIONS.index(name) for name in self._OPERATIONS}
+        opcodes.update((name, code) for code, name in enumerate(self.inputs, FIRST_INPUT))
+        self._code = _Code({name: _encode(opcode, 0) for name, opcode in opcodes.items()})
+        self._code.has_constants = self._HAS_CONSTANTS
 
     def gene(self, rng: Any = random) -> Gene:
         """Draw an instruction."""
@@ -73,12 +96,14 @@ class _Machine:
         return self.inputs[int(rng.random() * len(self.inputs))]
 
     def _assemble(self, program: Sequence[Gene]) -> NDArray[np.int64]:
-        genes = program if isinstance(program, list) else list(program)
-        code = np.empty(2 * len(genes), np.int64)
-        stranger = _kernels.assemble(id(genes), id(self._opcodes), self._HAS_CONSTANTS, code)
-        if stranger >= 0:
-            raise ValueError(f"{genes[stranger]!r} is not an instruction of this machine")
-        return code
+        try:
+            code = bytearray().join(map(self._code.__getitem__, program))
+        except TypeError:  # a gene that cannot be looked up, such as a list
+            for gene in program:
+                if not isinstance(gene, Hashable):
+                    raise _no_instruction(gene) from None
+            raise
+        return np.frombuffer(code, np.int64)
 
     def _transposed(self, cases: ArrayLike, dtype: type) -> NDArray[Any]:
         table: NDArray[Any] = np.asarray(cases, dtype)
