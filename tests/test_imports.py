@@ -1,6 +1,7 @@
 """What importing the packages, or asking the command for help, may load."""
 
 import ast
+import importlib
 
 import pytest
 
@@ -21,7 +22,15 @@ def test_help_loads_nothing_heavy():
         f"assert all('Usage' in CliRunner().invoke(main, page).stdout for page in {pages})"
     )
     assert "click" in loaded
-    assert not loaded & {"numba", "matplotlib", "scipy", "distributed"}
+    assert not loaded & {"numpy", "numba", "pandas", "matplotlib", "scipy", "distributed"}
+
+
+@pytest.mark.parametrize("name", ["hdf", "parity", "regression", "robot", "royal_road"])
+def test_a_problem_lists_and_gives_its_exports(name):
+    package = importlib.import_module(f"problems.{name}")
+    assert "register" in package.__all__
+    assert all(export in dir(package) and hasattr(package, export) for export in package.__all__)
+    assert not hasattr(package, "Any")
 
 
 def test_importing_the_operators_loads_no_numba():

@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from problems.cli._options import FOLDER, jobs_option
-from problems.experiments import parity, regression
+from problems.parity import experiment as parity
+from problems.regression import experiment as regression
 from problems.studies import Study, Table, compare
 
 _FRESH_SEED, _RUNS = 1000, 35

@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from problems.cli._options import FOLDER, jobs_option
-from problems.experiments import hdf, royal_road
+from problems.hdf import experiment as hdf
 from problems.papers.mhc._display import mean_cell
 from problems.papers.mhc._protocol import TABLE_1
+from problems.royal_road import experiment as royal_road
 from problems.studies import Study, Table, compare
 
 Settings = dict[str, Any]

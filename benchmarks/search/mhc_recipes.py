@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from problems.cli._options import FOLDER, jobs_option
-from problems.experiments import hdf, royal_road
+from problems.hdf import experiment as hdf
+from problems.royal_road import experiment as royal_road
 from problems.studies import compare
 
 _RUNS, _FRESH_SEED = 35, 2000  # tuning used seeds from 1000 to 1003, and 0 to 5

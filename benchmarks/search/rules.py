@@ -11,8 +11,8 @@ from benchmarks.search import _rule_problems
 from problems import robot
 from problems._individuals import TreeMax
 from problems.cli._options import FOLDER, jobs_option
-from problems.experiments import robot as robot_experiment
-from problems.experiments.trees import evolve
+from problems.robot import experiment as robot_experiment
+from problems.search.trees import evolve
 from problems.studies import compare
 
 # Runs for each problem. The rule operators' defaults were chosen on seeds from 1000 up.

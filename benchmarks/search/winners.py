@@ -14,7 +14,7 @@ from benchmarks.simplify import LOGIC, PSET, simplify_logic, to_sympy
 from deap_canonical import rules, simplify
 from problems import robot
 from problems._individuals import TreeMax
-from problems.experiments.robot import run
+from problems.robot.experiment import run
 from problems.studies import Table
 
 _SEEDS = range(30)

@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from problems.cli._options import POSITIVE, PROBABILITY
-from problems.experiments._search import MUTATIONS, OPERATORS, OVERSIZE, Search
+from problems.search.settings import MUTATIONS, OPERATORS, OVERSIZE, Search
 
 
 class _Points(click.ParamType):

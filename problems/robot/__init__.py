@@ -1,38 +1,19 @@
 """The wall-following robot of Bearpark and Keane (2008).
 
->>> load("empty").evaluate(parse("IF(F, LEFT, MOVE)"))
+>>> from problems import robot
+>>> robot.load("empty").evaluate(robot.parse("IF(F, LEFT, MOVE)"))
 (7168,)
 """
 
-from os import PathLike
+from typing import TYPE_CHECKING
 
-from deap import base, gp, tools
-
-from .._individuals import TreeMax
-from ._language import ACTIONS, PSET, SENSORS, parse
-from ._maps import MAPS, read_map
-from ._world import World
+from problems._lazy import lazy_exports
 
 __all__ = ["ACTIONS", "PSET", "SENSORS", "WORLDS", "World", "load", "parse", "register"]
 
-WORLDS = tuple(MAPS)
-
-
-def load(world: str | PathLike[str] = "2pillars", *, fuel: int = 80) -> World:
-    """One of ``WORLDS``, or a map in a file or as text: ``#`` is an obstacle and ``.`` is free."""
-    return World(read_map(world), fuel)
-
-
-def register(
-    toolbox: base.Toolbox, *, world: str | PathLike[str] = "2pillars", fuel: int = 80
-) -> World:
-    """Register ``individual``, ``population`` and ``evaluate``. Fitness is maximised."""
-    loaded = load(world, fuel=fuel)
-    toolbox.register("individual", _individual)
-    toolbox.register("population", tools.initRepeat, list, toolbox.individual)
-    toolbox.register("evaluate", loaded.evaluate)
-    return loaded
-
-
-def _individual() -> TreeMax:
-    return TreeMax(gp.genHalfAndHalf(PSET, 2, 4))
+if TYPE_CHECKING:
+    from problems.robot._language import ACTIONS, PSET, SENSORS, parse
+    from problems.robot._problem import WORLDS, load, register
+    from problems.robot._world import World
+else:
+    __getattr__, __dir__ = lazy_exports(__name__, "_language", "_world", "_problem")

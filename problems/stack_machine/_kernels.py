@@ -3,6 +3,8 @@
 A program's code has two words for each instruction: its opcode, and the bits of its constant.
 """
 
+from typing import Any
+
 import numba
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +19,8 @@ Words = NDArray[np.uint64]
 _BLOCK = 256  # cases at a time, so that memory does not grow with their number
 
 # A function that only kernels call. It makes no array, so it need count no references to any.
-_leaf = numba.njit(forceinline=True, error_model="numpy", _nrt=False)
+_LEAF_OPTIONS: dict[str, Any] = {"forceinline": True, "error_model": "numpy", "_nrt": False}
+_leaf = numba.njit(**_LEAF_OPTIONS)
 
 
 @kernel("i8[:, ::1](i8[::1])")

@@ -117,7 +117,7 @@ def test_one_seed_gives_one_result_under_any_hash_seed(monkeypatch):
     script = """
 from deap_canonical import rules
 from problems import robot
-from problems.experiments.robot import run
+from problems.robot.experiment import run
 for operator in ("rules", "paper"):
     program = run(3, operator=operator, population=40, generations=5)["program"]
     print(program, rules(robot.parse(program), logic=robot.load().logic))

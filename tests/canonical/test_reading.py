@@ -8,7 +8,7 @@ from deap import gp, tools
 from deap_canonical import Logic, equivalent, rules, simplify
 from problems import robot
 from problems._individuals import TreeMax
-from problems.experiments.robot import run
+from problems.robot.experiment import run
 
 from .zoo import IF, ZOO, Walker, typed, untyped
 

@@ -8,10 +8,12 @@ import pytest
 from click.testing import CliRunner
 
 from problems.cli import main
-from problems.experiments import hdf, linear, royal_road
-from problems.experiments._search import Search
+from problems.hdf import experiment as hdf
 from problems.papers import mhc
 from problems.papers.mhc._protocol import Scale
+from problems.royal_road import experiment as royal_road
+from problems.search import linear
+from problems.search.settings import Search
 
 SMALL = {"population": 60, "generations": 8}
 

@@ -7,7 +7,7 @@ from deap import base
 
 from problems import parity
 from problems.cli import main
-from problems.experiments.parity import run
+from problems.parity.experiment import run
 
 
 @pytest.mark.parametrize("bits", [1, 2, 3, 5, 6, 7])

@@ -9,7 +9,7 @@ from deap import base
 
 from problems import regression
 from problems.cli import main
-from problems.experiments.regression import run
+from problems.regression.experiment import run
 
 X = np.random.default_rng(0).uniform(1, 2, (40, 2))
 Y = 5000 * X[:, 0] * X[:, 1] - 70_000

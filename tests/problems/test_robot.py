@@ -8,7 +8,7 @@ from deap import gp
 from deap_canonical import mutRule
 from problems import robot
 from problems.cli import main
-from problems.experiments.robot import run
+from problems.robot.experiment import run
 
 from .robot_oracle import stepped_score
 

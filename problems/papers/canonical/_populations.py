@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from problems.experiments import robot
 from problems.papers._report import Report
 from problems.papers.canonical._protocol import (
     CANONICAL_MIXES,
@@ -14,6 +13,7 @@ from problems.papers.canonical._protocol import (
     name,
     settings,
 )
+from problems.robot import experiment as robot
 
 _POPULATIONS = [100, POPULATION, 400]
 _MUTATION_RATES = [40, 90]

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from problems.experiments import robot
 from problems.papers._report import Report
 from problems.papers.canonical._protocol import (
     CANONICAL_MIXES,
@@ -17,6 +16,7 @@ from problems.papers.canonical._protocol import (
     name,
     settings,
 )
+from problems.robot import experiment as robot
 from problems.studies import Study, mean_interval, rate_test
 
 _ROWS = [(mutation, CONVENTIONAL) for mutation in MUTATION_RATES] + [

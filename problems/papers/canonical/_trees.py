@@ -6,9 +6,9 @@ from deap import gp
 
 from deap_canonical import canonicalize, rules
 from problems import robot
-from problems.experiments.robot import run
 from problems.papers._report import Report
 from problems.papers.canonical._protocol import BEST_MIX, CONVENTIONAL, settings
+from problems.robot.experiment import run
 
 _PAPER_TREE_SIZE = 30
 _INCHES_A_LETTER = 0.085

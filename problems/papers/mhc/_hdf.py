@@ -3,7 +3,7 @@
 import itertools
 from statistics import fmean, median
 
-from problems.experiments.hdf import run
+from problems.hdf.experiment import run
 from problems.papers._report import Report
 from problems.papers.mhc._display import at_rate, draw_by_rate, mean_cell, rate_cell
 from problems.papers.mhc._protocol import HDF_SOLVED, NAMES, Scale

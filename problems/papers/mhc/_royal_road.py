@@ -5,10 +5,10 @@ from typing import Any
 
 from scipy import stats
 
-from problems.experiments.royal_road import run
 from problems.papers._report import Report
 from problems.papers.mhc._display import at_rate, draw_by_rate, mean_cell, rate_cell
 from problems.papers.mhc._protocol import NAMES, PUBLISHED_RUNS, TABLE_1, Row, Scale
+from problems.royal_road.experiment import run
 from problems.studies import Study
 
 _RATES = (0.0, 0.15, 0.3, 0.45, 0.75, 1.0)

@@ -49,8 +49,8 @@ def command(runner: Runner, plot: Path | None, **settings: Any) -> None:
     """Evolve a robot that visits every cell beside a wall."""
     from deap_canonical import rules
     from problems import robot
-    from problems.experiments.robot import run
-    from problems.experiments.trees import RECIPES
+    from problems.robot.experiment import run
+    from problems.search.trees import RECIPES
     from problems.studies import figure
 
     for operator in settings["operator"]:

@@ -1,4 +1,4 @@
-"""Symbolic regression on the stack machine, scored on points that the search never sees."""
+"""The error of a program on a set of points, and `register`."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from deap_mhc._shared.jit import kernel
 from problems.stack_machine import Gene, Machine
-
-__all__ = ["FUNCTIONS", "SOLVED", "Regression", "register"]
 
 Floats = NDArray[np.float64]
 

@@ -70,7 +70,3 @@ def experiment(defaults: Search) -> Callable[[Run], Run]:
         return run
 
     return decorate
-
-
-ROYAL_ROAD = Search()
-HDF = Search(mutation_rate=0.3)

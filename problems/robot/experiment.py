@@ -6,9 +6,9 @@ from typing import Any
 
 from deap import base
 
-from .. import robot
-from ._record import Progress
-from .trees import RECIPES, Recipes, evolve
+from problems import robot
+from problems.search.record import Progress
+from problems.search.trees import RECIPES, Recipes, evolve
 
 
 def run(

@@ -5,8 +5,7 @@ from typing import Any
 from deap import gp, tools
 
 from deap_canonical import Logic, cxCanonical, eaCanonical, mutRule
-
-from ._record import Progress, Recorder
+from problems.search.record import Progress, Recorder
 
 _CONVENTIONAL = {
     "cxpb": 0.9,

@@ -8,7 +8,7 @@ import click
 
 from problems.cli._options import PROBABILITY, Runner, study_options
 from problems.cli._search import outcome, search_options
-from problems.experiments._stack import REGRESSION
+from problems.regression import SEARCH
 
 
 @click.command("regression")
@@ -29,14 +29,14 @@ from problems.experiments._stack import REGRESSION
     callback=lambda ctx, param, text: text and text.upper().replace(",", " ").split(),
     help="Some of ADD, SUB, MUL, DIV, SIN, COS, EXP, LOG, SQRT, DUP and SWAP, instead of all.",
 )
-@search_options(REGRESSION)
+@search_options(SEARCH)
 @study_options
 def command(runner: Runner, data: Path | None, **settings: Any) -> None:
     """Evolve a stack program that fits a benchmark function or your own points."""
     from deap import base
 
     from problems import regression
-    from problems.experiments.regression import run
+    from problems.regression.experiment import run
 
     if data and settings["function"]:
         raise click.UsageError("give either --function or --data")

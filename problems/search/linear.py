@@ -9,8 +9,8 @@ from typing import Any
 from deap import tools
 
 from deap_mhc import cxMHC, eaSteadyState, mutEdit
-from problems.experiments._record import Progress, Recorder
-from problems.experiments._search import Search
+from problems.search.record import Progress, Recorder
+from problems.search.settings import Search
 
 Operator = Callable[..., tuple[Any, ...]]
 

@@ -5,12 +5,12 @@ from typing import Any
 from deap import base
 
 from problems import hdf
-from problems.experiments._record import Progress
-from problems.experiments._search import HDF, Search, experiment
-from problems.experiments.linear import evolve
+from problems.search.linear import evolve
+from problems.search.record import Progress
+from problems.search.settings import Search, experiment
 
 
-@experiment(HDF)
+@experiment(hdf.SEARCH)
 def run(
     seed: int, search: Search, *, progress: Progress = None, n: int = 16, size: int = 80
 ) -> dict[str, Any]:

@@ -1,12 +1,10 @@
-"""The Royal Road for linear genomes (Defoin Platel, Clergue and Collard, 2003)."""
+"""The paper's Royal Road, on which the others build."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from problems._blocks import count_blocks, list_blocks, pack
 from problems._genomes import check_whole, register_genomes
-
-__all__ = ["WORST", "RoyalRoad", "register"]
+from problems.royal_road._blocks import count_blocks, list_blocks, pack
 
 WORST = 100_000.0
 

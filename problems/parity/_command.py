@@ -6,7 +6,7 @@ import click
 
 from problems.cli._options import POSITIVE, Runner, study_options
 from problems.cli._search import outcome, search_options
-from problems.experiments._stack import PARITY
+from problems.parity import SEARCH
 
 
 @click.command("parity")
@@ -14,12 +14,12 @@ from problems.experiments._stack import PARITY
 @click.option(
     "--xor/--no-xor", default=True, help="AND, OR, XOR and NOT; or AND, OR, NAND and NOR."
 )
-@search_options(PARITY)
+@search_options(SEARCH)
 @study_options
 def command(runner: Runner, **settings: Any) -> None:
     """Evolve a stack program for even parity."""
-    from problems.experiments.parity import run
     from problems.parity import Parity
+    from problems.parity.experiment import run
 
     Parity(settings["bits"])  # too many bits are refused before any run starts
 

@@ -1,4 +1,4 @@
-"""Homology Driven Fitness: the OneMax of linear genomes (Defoin Platel et al., 2003)."""
+"""The distance to a target, and `register`."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,6 @@ from typing import Any
 
 from deap_mhc import distance
 from problems._genomes import check_whole, register_genomes
-
-__all__ = ["HDF", "register"]
 
 
 class HDF:

@@ -5,13 +5,12 @@ from typing import Any
 from deap import base
 
 from problems import parity
-from problems.experiments._record import Progress
-from problems.experiments._search import Search, experiment
-from problems.experiments._stack import PARITY
-from problems.experiments.linear import evolve
+from problems.search.linear import evolve
+from problems.search.record import Progress
+from problems.search.settings import Search, experiment
 
 
-@experiment(PARITY)
+@experiment(parity.SEARCH)
 def run(
     seed: int, search: Search, *, progress: Progress = None, bits: int = 6, xor: bool = True
 ) -> dict[str, Any]:

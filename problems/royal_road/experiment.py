@@ -6,15 +6,13 @@ from typing import Any
 from deap import base
 
 from deap_mhc import CrossoverEvents
-from problems.experiments._record import Progress
-from problems.experiments._search import ROYAL_ROAD, Search, experiment
-from problems.experiments.linear import Operator, evolve
-from problems.royal_road import WORST, RoyalRoad
-from problems.royal_road_epistatic import EpistaticRoad
-from problems.royal_road_ordered import OrderedRoad
+from problems.royal_road import SEARCH, WORST, EpistaticRoad, OrderedRoad, RoyalRoad
+from problems.search.linear import Operator, evolve
+from problems.search.record import Progress
+from problems.search.settings import Search, experiment
 
 
-@experiment(ROYAL_ROAD)
+@experiment(SEARCH)
 def run(
     seed: int,
     search: Search,
@@ -33,7 +31,7 @@ def run(
     return {**record, "events": _rows(sample.pairs), "child_events": _rows(sample.children)}
 
 
-@experiment(ROYAL_ROAD)
+@experiment(SEARCH)
 def run_epistatic(
     seed: int,
     search: Search,
@@ -47,7 +45,7 @@ def run_epistatic(
     return _travel(EpistaticRoad(n, k, epistasis, seed), seed, search, progress)
 
 
-@experiment(ROYAL_ROAD)
+@experiment(SEARCH)
 def run_ordered(
     seed: int, search: Search, *, progress: Progress = None, n: int = 8, k: int = 3
 ) -> dict[str, Any]:

@@ -6,13 +6,12 @@ from deap import base
 
 from deap_mhc import constants_alike
 from problems import regression
-from problems.experiments._record import Progress
-from problems.experiments._search import Search, experiment
-from problems.experiments._stack import REGRESSION
-from problems.experiments.linear import evolve
+from problems.search.linear import evolve
+from problems.search.record import Progress
+from problems.search.settings import Search, experiment
 
 
-@experiment(REGRESSION)
+@experiment(regression.SEARCH)
 def run(
     seed: int,
     search: Search,

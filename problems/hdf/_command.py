@@ -8,7 +8,7 @@ import click
 
 from problems.cli._options import POSITIVE, Runner, study_options
 from problems.cli._search import make_room, outcome, search_options
-from problems.experiments._search import HDF
+from problems.hdf import SEARCH
 
 _ROW = 32  # columns of the alignment on one line
 
@@ -16,11 +16,11 @@ _ROW = 32  # columns of the alignment on one line
 @click.command("hdf")
 @click.option("--n", type=POSITIVE, default=16, help="The number of letters.")
 @click.option("--size", type=POSITIVE, default=80, help="The length of the target.")
-@search_options(HDF)
+@search_options(SEARCH)
 @study_options
 def command(runner: Runner, **settings: Any) -> None:
     """Evolve a copy of a random target sequence (Homology Driven Fitness)."""
-    from problems.experiments.hdf import run
+    from problems.hdf.experiment import run
 
     make_room(settings, settings["size"])
     runner.report(run, settings, _show)

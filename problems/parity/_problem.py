@@ -1,4 +1,4 @@
-"""Even parity on the stack machine: true where an even number of the inputs are."""
+"""The count of wrong cases, and `register`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +7,6 @@ import numpy as np
 
 from problems._genomes import check_whole
 from problems.stack_machine import STACK, BooleanMachine, Gene
-
-__all__ = ["Parity", "register"]
 
 MAX_BITS = 20
 _KOZA_GATES = ("AND", "OR", "NAND", "NOR")

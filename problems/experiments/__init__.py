@@ -1,1 +1,0 @@
-"""One seeded run of each problem: ``run(seed, **settings)`` returns a plain record."""
