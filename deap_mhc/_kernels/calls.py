@@ -1,7 +1,5 @@
 """The calls that Python makes. Genomes are lists or buffers, as `width` says (see `codes`)."""
 
-import zlib
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -96,7 +94,4 @@ _SIGNATURES: dict[str, Any] = {
 
 def compile_call(name: str) -> Any:
     function, signature = globals()[name], _SIGNATURES[name]
-    # The cache is named after the function, and would miss a change in the files that it calls.
-    sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
-    function.__qualname__ = f"{name}_{zlib.crc32(sources):08x}"
-    return kernel(signature)(function).get_overload(signature)
+    return kernel(signature)(function).compiled.get_overload(signature)
