@@ -1,12 +1,12 @@
 """Genetic programming trees as chains of IF-THEN rules (Bearpark and Keane, 2008)."""
 
-from ._canonical import canonicalize
-from ._crossover import cxCanonical
-from ._logic import Logic
+from ._form.canonical import canonicalize
+from ._logic.logic import Logic
 from ._loop import eaCanonical
-from ._mutation import mutRule
-from ._rules import Rule, Rules, rules
-from ._simplify import equivalent, simplify
+from ._minimize.simplify import equivalent, simplify
+from ._reading.listing import Rule, Rules, rules
+from ._variation.crossover import cxCanonical
+from ._variation.mutation import mutRule
 
 __all__ = [
     "Logic",

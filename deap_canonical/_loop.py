@@ -4,27 +4,31 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from deap import tools
+from deap import base, gp, tools
 
-from ._canonical import canonicalize
-from ._codebook import kernels
-from ._crossover import cxCanonical
-from ._grow import Rng
-from ._limits import MAX_HEIGHT, MAX_LEN, WHOLE_NUMBER, check_limits, fits, overwrite
-from ._logic import Logic, check_logic
+from deap_mhc._shared.logbook import Reporter, evaluate_unscored, has_reached
+from deap_mhc._shared.options import check_rate, check_target, check_toolbox, whole
+
+from ._form.canonical import canonicalize
+from ._form.limits import MAX_HEIGHT, MAX_LEN, Limits, overwrite
+from ._logic.logic import Logic, grammar_of
+from ._variation.codebook import codebook_for
+from ._variation.crossover import cxCanonical
+from ._variation.firing import behaviour
+from ._variation.grow import Rng
 
 _RETRIES = 3
 _MOST_REMEMBERED = 200_000
 
 
 def eaCanonical(
-    population: list[Any],
-    toolbox: Any,
+    population: list[gp.PrimitiveTree],
+    toolbox: base.Toolbox,
     cxpb: float,
     mutpb: float,
     ngen: int,
-    stats: Any = None,
-    halloffame: Any = None,
+    stats: tools.Statistics | None = None,
+    halloffame: tools.HallOfFame | None = None,
     verbose: bool = __debug__,
     *,
     logic: Logic,
@@ -33,10 +37,10 @@ def eaCanonical(
     elite: int = 1,
     target: float | None = None,
     redraws: int = 0,
-    max_len: int = MAX_LEN,
-    max_height: int = MAX_HEIGHT,
+    max_len: int | None = MAX_LEN,
+    max_height: int | None = MAX_HEIGHT,
     rng: Rng = random,
-) -> tuple[list[Any], tools.Logbook]:
+) -> tuple[list[gp.PrimitiveTree], tools.Logbook]:
     """``algorithms.eaSimple`` with canonical generations.
 
     The toolbox needs ``select``, ``mate``, ``mutate`` and ``evaluate``. A variation that
@@ -52,27 +56,25 @@ def eaCanonical(
         This never calls ``evaluate``: trees of pure logic are judged on about 64 inputs
         or cases, and others by their text. It pays where there are few cases.
     """
+    for name, rate in (("cxpb", cxpb), ("mutpb", mutpb), ("replacement", replacement)):
+        check_rate(name, rate)
     if canonical_crossover is None:
         canonical_crossover = replacement / 2
-    check_logic(logic)
-    check_limits(max_len, max_height)
-    _check_rates(
-        cxpb=cxpb, mutpb=mutpb, replacement=replacement, canonical_crossover=canonical_crossover
-    )
+    check_rate("canonical_crossover", canonical_crossover)
     if canonical_crossover > replacement:
         raise ValueError(
             f"canonical_crossover ({canonical_crossover}) cannot exceed replacement ({replacement})"
         )
-    for name, count in (("ngen", ngen), ("elite", elite), ("redraws", redraws)):
-        if not isinstance(count, WHOLE_NUMBER) or count < 0:
-            raise ValueError(f"{name} must be a whole number from 0 up, got {count!r}")
+    ngen, elite = whole("ngen", ngen, 0), whole("elite", elite, 0)
+    check_target(target)
+    mates = cxpb and canonical_crossover < 1
+    check_toolbox(toolbox, evaluate=True, select=True, mate=mates, mutate=mutpb or redraws)
     if len(population) <= elite:
         raise ValueError(f"the population ({len(population)}) must be larger than elite ({elite})")
-    limits: dict[str, Any] = {"max_len": max_len, "max_height": max_height}
-    breeder = _Breeder(toolbox, logic, limits, redraws, rng)
+    limits = Limits(max_len, max_height)
+    breeder = _Breeder(toolbox, logic, limits, whole("redraws", redraws, 0), rng)
 
-    logbook = tools.Logbook()
-    logbook.header = ["gen", "nevals"] + (stats.fields if stats else [])
+    reporter = Reporter(stats, halloffame, verbose)
     offspring = population
     if redraws:
         for individual in population:
@@ -85,27 +87,12 @@ def eaCanonical(
             if _is_due(generation, replacement, replacement):
                 parents = breeder.canonical(parents)
             offspring = elites + breeder.breed(parents, cxpb, mutpb, crosses)
-        unscored = [individual for individual in offspring if not individual.fitness.valid]
-        for individual, values in zip(unscored, toolbox.map(toolbox.evaluate, unscored)):
-            individual.fitness.values = values
+        evaluations = evaluate_unscored(offspring, toolbox)
         population[:] = offspring
-        if halloffame is not None:
-            halloffame.update(population)
-        record = stats.compile(population) if stats else {}
-        logbook.record(gen=generation, nevals=len(unscored), **record)
-        if verbose:
-            print(logbook.stream)
-        if target is not None and any(
-            each.fitness.wvalues[0] >= target * each.fitness.weights[0] for each in population
-        ):
+        reporter.report(generation, evaluations, population, population)
+        if has_reached(target, population):
             break
-    return population, logbook
-
-
-def _check_rates(**rates: float) -> None:
-    for name, rate in rates.items():
-        if not 0 <= rate <= 1:
-            raise ValueError(f"{name} must be from 0 to 1, got {rate!r}")
+    return population, reporter.logbook
 
 
 def _is_due(generation: int, rate: float, replacement: float) -> bool:
@@ -122,30 +109,37 @@ def _is_due(generation: int, rate: float, replacement: float) -> bool:
 
 class _Breeder:
     def __init__(
-        self, toolbox: Any, logic: Logic, limits: dict[str, Any], redraws: int, rng: Rng
+        self, toolbox: base.Toolbox, logic: Logic, limits: Limits, redraws: int, rng: Rng
     ) -> None:
-        self._toolbox, self._logic, self._limits = toolbox, logic, limits
+        self._toolbox, self._grammar, self._limits = toolbox, grammar_of(logic), limits
+        self._options: dict[str, Any] = {
+            "logic": logic,
+            "max_len": limits.length,
+            "max_height": limits.height,
+        }
         self._redraws, self._rng = redraws, rng
         self._seen: set[int] = set()
 
-    def canonical(self, parents: list[Any]) -> list[Any]:
+    def canonical(self, parents: list[gp.PrimitiveTree]) -> list[gp.PrimitiveTree]:
         """Canonical copies. Selection repeats the best, and each is rewritten only once."""
         forms = {id(parent): parent for parent in parents}
         for key, parent in forms.items():
             copy = self._toolbox.clone(parent)
-            forms[key] = canonicalize(copy, logic=self._logic, **self._limits)[0]
+            forms[key] = canonicalize(copy, **self._options)[0]
             if copy != parent:
                 # The behaviour is the same, but fitness may count size too.
                 del copy.fitness.values
         return [forms[id(parent)] for parent in parents]
 
-    def breed(self, parents: list[Any], cxpb: float, mutpb: float, canonical: bool) -> list[Any]:
+    def breed(
+        self, parents: list[gp.PrimitiveTree], cxpb: float, mutpb: float, canonical: bool
+    ) -> list[gp.PrimitiveTree]:
         toolbox, rng = self._toolbox, self._rng
         children = [toolbox.clone(parent) for parent in parents]
         for pair in zip(children[::2], children[1::2]):
             if rng.random() < cxpb:
                 if canonical:
-                    cxCanonical(*pair, logic=self._logic, choose="any", rng=rng, **self._limits)
+                    cxCanonical(*pair, choose="any", rng=rng, **self._options)
                     del pair[0].fitness.values, pair[1].fitness.values
                 else:
                     self._vary(toolbox.mate, *pair)
@@ -156,12 +150,12 @@ class _Breeder:
                 self._make_new(child)
         return children
 
-    def _vary(self, operator: Callable[..., Any], *trees: Any) -> None:
-        book = self._logic.book(trees[0])
+    def _vary(self, operator: Callable[..., Any], *trees: gp.PrimitiveTree) -> None:
+        book = codebook_for(self._grammar, trees[0])
         before = [tree[:] for tree in trees]
         for _ in range(1 + _RETRIES):
             after = [child[:] for child in operator(*trees)]
-            accepted = all(fits(*pair, book, **self._limits) for pair in zip(after, before))
+            accepted = all(self._limits.allow(*pair, book.height) for pair in zip(after, before))
             for tree, nodes in zip(trees, after if accepted else before):
                 overwrite(tree, nodes)
             if accepted:
@@ -169,7 +163,7 @@ class _Breeder:
                     del tree.fitness.values
                 return
 
-    def _make_new(self, child: Any) -> None:
+    def _make_new(self, child: gp.PrimitiveTree) -> None:
         familiar = child[:]
         for _ in range(self._redraws):
             # A child that kept its fitness is a plain copy, and so has been seen.
@@ -179,13 +173,9 @@ class _Breeder:
             self._vary(self._toolbox.mutate, child)
         self.is_new(child)
 
-    def is_new(self, individual: Any) -> bool:
+    def is_new(self, individual: gp.PrimitiveTree) -> bool:
         if len(self._seen) >= _MOST_REMEMBERED:
             self._seen.clear()
         count = len(self._seen)
-        if self._logic.all_logic:
-            book = self._logic.book(individual)
-            self._seen.add(kernels().fingerprint(book.encode(individual), book.cases, book.default))
-        else:
-            self._seen.add(hash(str(individual)))
+        self._seen.add(behaviour(individual, self._grammar))
         return len(self._seen) > count

@@ -37,7 +37,8 @@ def run(seed: int, *, problem: str, operator: str, **settings: Any) -> dict[str,
     toolbox.register("individual", lambda: TreeMax(gp.genHalfAndHalf(pset, *chosen.depths)))
     toolbox.register("population", tools.initRepeat, list, toolbox.individual)
     toolbox.register("evaluate", chosen.evaluate)
-    budget = {"population": 300, "generations": 30 if chosen.test else 60} | settings
+    # Redraws need cases: a sample of all inputs misses too many changes of behaviour.
+    budget = {"population": 300, "generations": 30 if chosen.test else 60, "redraws": 0} | settings
     record, best = evolve(toolbox, chosen.logic, operator, target=chosen.target, **budget)
     return record | ({"test": chosen.test(best)[0]} if chosen.test else {})
 

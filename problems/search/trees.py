@@ -40,8 +40,6 @@ def evolve(
     if operator not in recipes:
         raise ValueError(f"operator must be one of {', '.join(recipes)}, got {operator!r}")
     settings = recipes[operator] | {k: v for k, v in overrides.items() if v is not None}
-    if not logic.cases:
-        settings["redraws"] = 0  # a sample of all inputs misses too many changes of behaviour
     toolbox.register("select", tools.selTournament, tournsize=settings.pop("tournament"))
     if operator == "rules":
         toolbox.register("mate", cxCanonical, logic=logic, max_len=max_len)

@@ -46,7 +46,7 @@ def test_equivalent_never_says_yes_wrongly(case):
         assert equivalent(tree, copy.deepcopy(tree), logic=case.logic)
         if equivalent(tree, mutant, logic=case.logic):
             assert case.watch(tree) == case.watch(mutant)
-        elif case.logic.all_logic and not case.logic.actions:
+        elif case.logic._grammar.all_logic and not case.logic._grammar.actions:
             assert case.watch(tree) != case.watch(mutant)
 
 

@@ -100,7 +100,7 @@ def test_redraws_find_new_behaviour_without_more_evaluations(setting):
     ("bad", "message"),
     [
         ({"replacement": 0.2, "canonical_crossover": 0.5}, "cannot exceed"),
-        ({"replacement": 50}, "replacement must be from 0 to 1"),
+        ({"replacement": 50}, "replacement must be a probability from 0 to 1"),
         ({"elite": 4}, "larger than elite"),
         ({"redraws": -1}, "redraws"),
     ],

@@ -33,7 +33,7 @@ def test_known_scores(text, scores):
 def test_the_follower_needs_77_units_of_fuel():
     tree = robot.parse(FOLLOWER)
     assert robot.load(fuel=76).evaluate(tree) < robot.load(fuel=77).evaluate(tree) == (7168,)
-    assert robot.load().max_score == 7168 and robot.load().logic.cases.count == 23
+    assert robot.load().max_score == 7168 and robot.load().logic._grammar.cases.count == 23
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_agrees_with_stepping_on_random_maps_and_trees(rows, columns, fuel):
     cells = ["".join(random.choices("#.", (3, 7), k=columns)) for _ in range(rows)]
     text = "." + "\n".join(cells)[1:] + "\n"
     world = robot.load(text, fuel=fuel)
-    assert rows < 13 or min(len(world.targets), world.logic.cases.count) > 64
+    assert rows < 13 or min(len(world.targets), world.logic._grammar.cases.count) > 64
     for _ in range(12):
         busy = mutRule(robot.parse(FOLLOWER), logic=world.logic)[0]
         for tree in (gp.PrimitiveTree(gp.genHalfAndHalf(robot.PSET, 1, 5)), busy):

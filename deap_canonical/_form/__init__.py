@@ -1,0 +1,1 @@
+"""From a tree to its rules and back: the canonical form."""

@@ -1,0 +1,129 @@
+"""Split a tree into regions of logic, with all else folded into opaque parts.
+
+A region is a connected piece of conditionals of one type with the gates in their conditions.
+Opaque subtrees can hold further regions, which are rewritten first.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from deap import gp
+
+from .._logic.gates import IF
+from .._logic.grammar import Grammar
+from .._logic.parts import BRANCH, FALSE, OPERATORS, OUTCOME, TEST, TRUE, Part
+
+# Takes a region's parts, its type and whether it is the whole tree; returns equal parts.
+Rewrite = Callable[[list[Part], type, bool], list[Part]]
+# Interns literals and opaque subtrees. Share one between trees that are to be compared.
+Atoms = dict[Any, Part]
+# The type of the region that a slot is in, or None, and whether the slot is a condition.
+_Place = tuple[type | None, bool]
+_OUTSIDE: _Place = (None, False)
+_SEALED: _Place = (None, True)
+
+
+def rewrite_regions(
+    tree: gp.PrimitiveTree,
+    grammar: Grammar,
+    rewrite: Rewrite,
+    atoms: Atoms,
+    type_: type | None = None,
+) -> list[Part]:
+    """Apply ``rewrite`` to every region, innermost first, and return the outermost."""
+    type_ = type_ or grammar.rule_type(tree)
+    known = grammar.by_id.get
+    parts = [known(id(node)) or grammar.part(node, atoms) for node in tree]
+    if sum([part.arity for part in parts]) != len(parts) - 1:
+        raise ValueError("the tree is malformed: its nodes do not match their arities")
+    if not grammar.all_logic:
+        frozen = _frozen(parts, grammar)
+        parts = _fold(parts, _places(parts, frozen, grammar, type_), grammar, rewrite, atoms)
+        if frozen[0]:
+            # Not a test, even if Boolean: tests may be run on the user's cases.
+            return [_atom(atoms, OUTCOME, list(parts[0].inner))]
+    return rewrite(parts, type_, True)
+
+
+def _frozen(parts: list[Part], grammar: Grammar) -> list[bool]:
+    """The nodes above a side effect. Eager evaluation runs it even in an arm not taken."""
+    frozen = [False] * len(parts)
+    if not grammar.actions and not any(part.acts for part in parts):
+        return frozen
+    below: list[tuple[bool, bool]] = []
+    for position in reversed(range(len(parts))):
+        part = parts[position]
+        children = [below.pop() for _ in range(part.arity)]
+        # Nothing says what becomes of an action that is handed to an opaque primitive.
+        unread = children[:-2] if part.role == BRANCH else children
+        swallows = not part.gate and any(acts for _, acts in unread)
+        frozen[position] = part.acts or swallows or any(ice for ice, _ in children)
+        below.append((frozen[position], part.role == OUTCOME or any(a for _, a in children)))
+    return frozen
+
+
+def _places(
+    parts: list[Part], frozen: list[bool], grammar: Grammar, root: type
+) -> list[tuple[_Place, bool, bool]]:
+    """For each node: its place, whether it is logic there, and whether it opens a region."""
+    places = []
+    pending: list[_Place] = [(root, False)]
+    for part, is_frozen in zip(parts, frozen):
+        type_, in_condition = place = pending.pop()
+        operand = _SEALED if place is _SEALED or part in grammar.sealed else _OUTSIDE
+        live = part.role in OPERATORS and not is_frozen and place is not _SEALED
+        inside = live and type_ is not None and grammar.continues(part, type_, in_condition)
+        opens = live and not inside and grammar.continues(part, part.node.ret, False)
+        places.append((place, inside, opens))
+        here = (part.node.ret, False) if opens else place
+        if not inside and not opens:
+            pending += [operand] * part.arity
+        elif part.role == BRANCH:
+            pending += [here, here] + [operand] * (part.arity - 2)
+        elif part.role == IF:
+            pending += [here, here, (here[0], True)]
+        else:
+            pending += [(here[0], True)] * part.arity
+    return places
+
+
+def _fold(
+    parts: list[Part],
+    places: list[tuple[_Place, bool, bool]],
+    grammar: Grammar,
+    rewrite: Rewrite,
+    atoms: Atoms,
+) -> list[Part]:
+    backwards: list[Part] = []
+    starts: list[int] = []
+    for part, ((type_, in_condition), inside, opens) in zip(reversed(parts), reversed(places)):
+        children = [starts.pop() for _ in range(part.arity)]
+        start = children[-1] if children else len(backwards)
+        starts.append(start)
+        backwards.append(part)
+        if part.role == BRANCH and (inside or opens):
+            head = children[-3] if part.arity > 2 else len(backwards) - 1
+            backwards[head:] = [_atom(atoms, BRANCH, backwards[head:][::-1], 2)]
+        if opens:
+            region = rewrite(backwards[start:][::-1], part.node.ret, False)
+            backwards[start:] = _unwrap_leaves(region)[::-1]
+        if type_ is not None and not inside:
+            is_test = in_condition or grammar.is_boolean(type_)
+            inner = backwards[start:][::-1]
+            if not is_test:
+                backwards[start:] = [_atom(atoms, OUTCOME, inner)]
+            elif len(inner) > 1 or inner[0].role not in (TEST, TRUE, FALSE, OUTCOME):
+                backwards[start:] = [_atom(atoms, TEST, inner)]
+    return backwards[::-1]
+
+
+def _atom(atoms: Atoms, role: str, inner: list[Part], arity: int = 0) -> Part:
+    key = role, *inner
+    if key not in atoms:
+        atoms[key] = Part(role, arity, inner=tuple(inner))
+    return atoms[key]
+
+
+def _unwrap_leaves(region: list[Part]) -> list[Part]:
+    """A region that shrank to one opaque subtree must intern as that subtree does."""
+    return list(region[0].inner) if len(region) == 1 and region[0].inner else region

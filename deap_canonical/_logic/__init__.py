@@ -1,0 +1,1 @@
+"""What the primitives of a set mean."""

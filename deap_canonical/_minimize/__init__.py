@@ -1,0 +1,1 @@
+"""Short trees that behave like long ones."""

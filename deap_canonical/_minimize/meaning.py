@@ -1,0 +1,186 @@
+"""What a region of logic does: the set of inputs on which it gives each result."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from deap import gp
+
+from .._logic.gates import Gate
+from .._logic.grammar import Grammar
+from .._logic.parts import BRANCH, NO, OUTCOME, TEST, TRUE, YES, Part, nodes_of
+from .._logic.probe import as_bit
+from .._logic.roles import is_adf, is_named
+from .bdd import Diagrams
+
+# A set of inputs: an int with a bit for each, or an InputSet. Both have &, |, ^ and bit_count.
+Inputs = Any
+# The inputs that give each outcome. No set is empty, and a table is never changed once made.
+Table = dict[Part, Inputs]
+
+MOST_TABLE_TESTS = 16
+_LARGEST_CONSTANT = 32
+_NO_OUTCOMES: Table = {}
+
+
+@functools.cache
+def _columns(count: int) -> list[int]:
+    """The columns of a truth table."""
+    everything = (1 << (1 << count)) - 1
+    return [everything // ((1 << (1 << index)) + 1) for index in range(count)]
+
+
+class Space:
+    """The inputs of some tests: the user's cases, or else every combination of results.
+
+    A ``blind`` space has no inputs, so that logic too large to judge can still be parsed.
+    """
+
+    def __init__(self, parts: Iterable[Part], grammar: Grammar, blind: bool = False) -> None:
+        tests = [part for part in dict.fromkeys(parts) if part.role in (TEST, BRANCH)]
+        cases = grammar.cases
+        self.symbolic = blind or (not cases and len(tests) > MOST_TABLE_TESTS)
+        self.everything: Inputs
+        self.nothing: Inputs = 0
+        sets: Sequence[Inputs]
+        if blind:
+            self.everything, sets = 0, [0] * len(tests)
+        elif cases:
+            self.everything, sets = cases.everything, [cases.passing(test) for test in tests]
+        elif self.symbolic:
+            diagrams = Diagrams()
+            self.everything, self.nothing = diagrams.everything, diagrams.nothing
+            sets = [diagrams.passing(level) for level in range(len(tests))]
+        else:
+            self.everything, sets = (1 << (1 << len(tests))) - 1, _columns(len(tests))
+        self.passing: dict[Part, Inputs] = dict(zip(tests, sets))
+        for test in tests:
+            if test.inner and not cases and (truth := _constant(test, grammar)) is not None:
+                self.passing[test] = self.everything if truth else self.nothing
+
+
+def _constant(test: Part, grammar: Grammar) -> bool | None:
+    """The result of a test on literals alone, such as ``lt(0.3, 0.7)``."""
+    if test.arity or test.size > _LARGEST_CONSTANT:
+        return None
+    nodes = nodes_of([test])
+    if any(is_adf(grammar.pset, node) if node.arity else is_named(node) for node in nodes):
+        return None
+    try:
+        return as_bit(eval(str(gp.PrimitiveTree(nodes)), grammar.pset.context))
+    except (ArithmeticError, ValueError):
+        return None
+
+
+class Expr:
+    """A subtree with its meaning: where it is ``true``, and where it reaches ``outcomes``."""
+
+    __slots__ = ("acts", "children", "outcomes", "part", "size", "true")
+
+    def __init__(self, part: Part, children: Sequence["Expr"], space: Space) -> None:
+        self.part, self.children = part, children
+        self.size = part.size
+        self.outcomes = _NO_OUTCOMES
+        self.true: Inputs
+        role = part.role
+        self.acts = role == OUTCOME  # holds an outcome, whether or not an input reaches it
+        if not children:
+            if role == TEST or role == BRANCH:
+                self.true = space.passing[part]
+            else:
+                self.true = space.everything if role == TRUE else space.nothing
+                if role == OUTCOME:
+                    self.outcomes = {part: space.everything}
+            return
+        for child in children:
+            self.size += child.size
+            if child.acts:
+                self.acts = True
+        if part.gate:
+            self.true = combine(part.gate, children, space)
+        else:
+            then, otherwise = children[0].true, children[1].true
+            self.true = otherwise ^ (space.passing[part] & (then ^ otherwise))
+        if self.acts:
+            self._collect_outcomes(space)
+
+    def _collect_outcomes(self, space: Space) -> None:
+        outcomes: Table = {}
+        self.outcomes = outcomes
+        for index, child in enumerate(self.children):
+            if child.outcomes:
+                reached = reaching(self.part, self.children, index, space)
+                for outcome, inputs in child.outcomes.items():
+                    if inputs := inputs & reached:
+                        outcomes[outcome] = outcomes.get(outcome, space.nothing) | inputs
+                        self.true ^= self.true & inputs
+
+    def false(self, space: Space) -> Inputs:
+        rest = space.everything ^ self.true
+        for inputs in self.outcomes.values():
+            rest ^= inputs
+        return rest
+
+    def differs(self, other: "Expr") -> Inputs:
+        """The inputs on which the two give different results."""
+        inputs = self.true ^ other.true
+        for outcome, mine in self.outcomes.items():
+            inputs |= mine ^ other.outcomes[outcome] if outcome in other.outcomes else mine
+        for outcome, theirs in other.outcomes.items():
+            if outcome not in self.outcomes:
+                inputs |= theirs
+        return inputs
+
+    def table(self, space: Space, default: Part | None) -> Table:
+        """Every result with its inputs. With a ``default``, that is what a truth value means."""
+        table = dict(self.outcomes)
+        for result, inputs in ((default or YES, self.true), (default or NO, self.false(space))):
+            if inputs:
+                table[result] = table.get(result, space.nothing) | inputs
+        return table
+
+    def walk(self) -> list["Expr"]:
+        """All subexpressions, in prefix order."""
+        found, pending = [], [self]
+        while pending:
+            found.append(expr := pending.pop())
+            pending += reversed(expr.children)
+        return found
+
+    def parts(self) -> list[Part]:
+        return [expr.part for expr in self.walk()]
+
+
+def arms(gate: Gate, children: Sequence[Expr], space: Space) -> list[Inputs]:
+    """Where a gate is true if its first operand is true, and where if that is false."""
+    sets = []
+    for operand, negated in gate[1:]:
+        true = space.nothing if operand is None else children[operand].true
+        sets.append(true ^ space.everything if negated else true)
+    return sets
+
+
+def combine(gate: Gate, children: Sequence[Expr], space: Space) -> Inputs:
+    then, otherwise = arms(gate, children, space)
+    return otherwise ^ (children[0].true & (then ^ otherwise))
+
+
+def reaching(part: Part, children: Sequence[Expr], index: int, space: Space) -> Inputs:
+    """The inputs on which short-circuit evaluation gets to an operand."""
+    if not part.gate:
+        return space.passing[part] ^ space.everything if index else space.passing[part]
+    if index == 0:
+        return space.everything
+    inputs = children[0].true if part.gate.if_true.operand == index else space.nothing
+    return inputs | children[0].false(space) if part.gate.if_false.operand == index else inputs
+
+
+def parse(parts: Sequence[Part], space: Space) -> Expr:
+    stack: list[Expr] = []
+    leaves: dict[Part, Expr] = {}
+    for part in reversed(parts):
+        if arity := part.arity:
+            stack[-arity:] = [Expr(part, stack[: -arity - 1 : -1], space)]
+        else:
+            stack.append(leaves.get(part) or leaves.setdefault(part, Expr(part, (), space)))
+    return stack[0]

@@ -1,0 +1,117 @@
+"""Build short logic afresh from what it has to do, as a decision tree or as a rule list."""
+
+from collections.abc import Sequence
+
+from .._logic.parts import BRANCH, NO, TEST, YES, Part
+from .._rule import Rule, RuleList, Test, TooLarge
+from .meaning import Expr, Inputs, Space
+
+# Each possible outcome, with the inputs on which it is right. These sets may overlap.
+Valid = dict[Part, Inputs]
+
+_MOST_CHOICES = 64
+
+
+def choices(expr: Expr, space: Space, default: Part | None) -> tuple[list[Part], Valid]:
+    """The tests to choose from, and the outcomes. A Boolean result may also be a test's."""
+    tests = [part for part in dict.fromkeys(expr.parts()) if part.role in (TEST, BRANCH)]
+    valid = expr.table(space, default)
+    if YES in valid and NO in valid:
+        for test in tests:
+            if test.role == TEST:
+                passing = space.passing[test]
+                valid[test] = valid[YES] & passing | valid[NO] ^ (valid[NO] & passing)
+    return tests, valid
+
+
+def is_tractable(tests: Sequence[Part], valid: Valid, space: Space) -> bool:
+    return not space.symbolic and max(len(tests), len(valid)) <= _MOST_CHOICES
+
+
+def best_split(tests: Sequence[Part], valid: Valid, space: Space, inputs: Inputs) -> Part:
+    """The test after which the best single outcome of each side is right most often."""
+    right = [(within, within.bit_count()) for each in valid.values() if (within := each & inputs)]
+    truths = [valid[result] for result in (YES, NO) if result in valid]
+    total = inputs.bit_count()
+    best, best_score = tests[0], -1.0
+    for test in tests:
+        passing = space.passing[test] & inputs
+        if passing and passing != inputs:
+            # A test that alone forces a truth value factors out as a plain AND or OR.
+            if any(each & side == side for each in truths for side in (passing, inputs ^ passing)):
+                return test
+            count = passing.bit_count()
+            then = otherwise = 0
+            for within, size in right:
+                passed = (within & passing).bit_count()
+                if passed > then:
+                    then = passed
+                if size - passed > otherwise:
+                    otherwise = size - passed
+            # Squares favour a split that settles one side for good.
+            score = then * then / count + otherwise * otherwise / (total - count)
+            if score > best_score:
+                best, best_score = test, score
+    return best
+
+
+def settled_by(valid: Valid, inputs: Inputs) -> Part | None:
+    return next((outcome for outcome, right in valid.items() if right & inputs == inputs), None)
+
+
+def rule_list(
+    tests: Sequence[Part], valid: Valid, space: Space, last: Part | None, most_tests: int
+) -> RuleList[Part]:
+    """Rules, each deciding the most remaining inputs for its length; the final one has no tests.
+
+    ``last`` is an outcome to keep for the final rule. Raises TooLarge past ``most_tests``.
+    """
+    rules: RuleList[Part] = []
+    remaining = space.everything
+    while not (outcome := settled_by(valid, remaining)):
+        best_score = -1.0
+        for candidate, right in valid.items():
+            if candidate is not last and right & remaining:
+                chosen, covered = _narrow(tests, space, remaining, right)
+                score = covered.bit_count() / (1 + len(chosen))
+                if score > best_score:
+                    best_score, rule, decided = score, Rule(chosen, candidate), covered
+        most_tests -= len(rule.tests)
+        if most_tests < 0:
+            raise TooLarge
+        rules.append(rule)
+        remaining ^= decided
+    return [*rules, Rule([], outcome)]
+
+
+def _narrow(
+    tests: Sequence[Part], space: Space, remaining: Inputs, right: Inputs
+) -> tuple[list[Test[Part]], Inputs]:
+    """Add the most telling test until only right inputs pass, then drop the needless ones."""
+    sets: dict[tuple[Part, bool], Inputs] = {}
+    covered = remaining
+    while (good := covered & right) != covered:
+        good_count, count = good.bit_count(), covered.bit_count()
+        best_score = (-1.0, 0)
+        for test in tests:
+            passing = space.passing[test]
+            passed = (covered & passing).bit_count()
+            if 0 < passed < count:
+                hits = (good & passing).bit_count()
+                if (score := (hits / passed, hits)) > best_score:
+                    best_score, literal = score, (test, True)
+                hits = good_count - hits
+                if (score := (hits / (count - passed), hits)) > best_score:
+                    best_score, literal = score, (test, False)
+        passing = space.passing[literal[0]]
+        sets[literal] = passing if literal[1] else passing ^ space.everything
+        covered &= sets[literal]
+    for literal in list(sets)[:-1]:
+        wider = remaining
+        for other, inputs in sets.items():
+            if other != literal:
+                wider &= inputs
+        if wider & right == wider:
+            covered = wider
+            del sets[literal]
+    return [Test(*literal) for literal in sets], covered

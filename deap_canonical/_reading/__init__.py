@@ -1,0 +1,1 @@
+"""Rules for people: as a listing, as Python and as a graph."""
