@@ -1,32 +1,30 @@
-"""What the problems on sequences of letters share: their checks and their random genomes."""
+"""How the problems register their random individuals and populations."""
 
-import operator
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from deap import tools
-
 from problems._individuals import GenomeMin
+from problems._limits import MOST_GENES, check_population, check_whole
 
 
-def check_whole(name: str, value: Any, least: int = 1, most: int = 10**7) -> int:
-    problem = f"{name} must be an integer from {least} to {most:,}, got {value!r}"
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise TypeError(problem) from None
-    if not least <= number <= most:
-        raise ValueError(problem)
-    return number
+def register_population(toolbox: Any, individual: Callable[..., Any], init_len: int) -> None:
+    """Register `individual`, which calls `individual(init_len)`, and `population`."""
+    init_len = check_whole("init_len", init_len, most=MOST_GENES)
+    toolbox.register("individual", individual, init_len)
+    toolbox.register("population", population, toolbox.individual, genes=init_len)
+
+
+def population(individual: Callable[[], Any], n: int, *, genes: int = 1) -> list[Any]:
+    """`n` new individuals, of up to `genes` genes each."""
+    return [individual() for _ in range(check_population(n, genes))]
 
 
 def register_genomes(toolbox: Any, letters: Sequence[Any], init_len: int) -> None:
     """Register `gene`, `individual` (of 1 to `init_len` genes) and `population`."""
-    init_len = check_whole("init_len", init_len)
+    register_population(toolbox, partial(_random_genome, letters), init_len)
     toolbox.register("gene", _random_gene, letters)
-    toolbox.register("individual", _random_genome, letters, init_len)
-    toolbox.register("population", tools.initRepeat, list, toolbox.individual)
 
 
 def _random_gene(letters: Sequence[Any]) -> Any:

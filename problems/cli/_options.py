@@ -30,6 +30,8 @@ class _Picture(click.Path):
         return super().convert(value, param, ctx)
 
 
+_MOST_JOBS = 1024
+
 PROBABILITY = _Probability(0, 1)
 POSITIVE = click.IntRange(min=1)
 PICTURE = _Picture(dir_okay=False, writable=True, path_type=Path)
@@ -39,7 +41,7 @@ seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, help="The first run's seed."
 )
 jobs_option = click.option(
-    "--jobs", type=POSITIVE, show_default="all cores", help="Worker processes."
+    "--jobs", type=click.IntRange(1, _MOST_JOBS), show_default="all cores", help="Worker processes."
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler."

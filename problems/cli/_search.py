@@ -7,6 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from problems._limits import check_population
 from problems.cli._options import POSITIVE, PROBABILITY
 from problems.search.settings import MUTATIONS, OPERATORS, OVERSIZE, Search
 
@@ -40,7 +41,7 @@ _OPTIONS: dict[str, tuple[Any, str]] = {
     "tournament": (POSITIVE, "The size of the tournaments that choose parents."),
     "loser_tournament": (POSITIVE, "The size of those that choose whom a child replaces."),
     "init_len": (POSITIVE, "The longest initial genome."),
-    "max_len": (POSITIVE, "The longest genome."),
+    "max_len": (POSITIVE, "The longest genome. The default grows if the problem needs it."),
 }
 
 
@@ -56,19 +57,11 @@ def search_options(defaults: Search) -> Callable[[Any], Any]:
                 type=kind,
                 multiple=multiple,
                 default=[default] if multiple else default,
-                callback=_check_lengths if field.endswith("_len") else None,
                 help=text,
             )(command)
         return command
 
     return decorate
-
-
-def _check_lengths(ctx: click.Context, param: click.Parameter, value: int) -> int:
-    lengths = {**ctx.params, str(param.name): value}
-    if all(isinstance(lengths.get(name), int) for name in ("init_len", "max_len")):
-        Search(init_len=lengths["init_len"], max_len=lengths["max_len"])
-    return value
 
 
 def outcome(record: dict[str, Any]) -> str:
@@ -78,7 +71,13 @@ def outcome(record: dict[str, Any]) -> str:
     return f"{verdict} generation {generation}, after {evaluations:,} evaluations."
 
 
-def make_room(settings: dict[str, Any], needed: int) -> None:
-    """Unless --max-len was given, let a solution fill at most 80% of it, as in the paper."""
+def make_room(settings: dict[str, Any], solution_len: int = 0) -> None:
+    """Settle `max_len`, and refuse a search that cannot be run before any run starts.
+
+    Unless --max-len was given, it grows to hold the initial genomes, and so that a solution fills
+    at most 80% of it, as in the paper.
+    """
     if click.get_current_context().get_parameter_source("max_len") is ParameterSource.DEFAULT:
-        settings["max_len"] = max(settings["max_len"], needed * 5 // 4)
+        settings["max_len"] = max(settings["max_len"], settings["init_len"], solution_len * 5 // 4)
+    Search(**{name: settings[name] for name in _OPTIONS if name != "operator"})
+    check_population(settings["population"], solution_len)

@@ -20,9 +20,13 @@ _ROW = 32  # columns of the alignment on one line
 @study_options
 def command(runner: Runner, **settings: Any) -> None:
     """Evolve a copy of a random target sequence (Homology Driven Fitness)."""
+    from deap import base
+
+    from problems.hdf import register
     from problems.hdf.experiment import run
 
     make_room(settings, settings["size"])
+    register(base.Toolbox(), n=settings["n"], size=settings["size"])  # refuses before any run
     runner.report(run, settings, _show)
 
 

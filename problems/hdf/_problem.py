@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from deap_mhc import distance
-from problems._genomes import check_whole, register_genomes
+from problems._genomes import register_genomes
+from problems._limits import MOST_GENES, check_whole
 
 
 class HDF:
@@ -41,16 +43,26 @@ def register(
     letters: Sequence[Any] = range(16 if n is None else check_whole("n", n))
     if target is None:
         # Not Random(seed): a run with the same seed would start by drawing the target.
-        target = random.Random(f"hdf {seed}").choices(letters, k=check_whole("size", size))
-    elif n is None:
-        target = list(target)
-        letters = list(dict.fromkeys(target))
+        size = check_whole("size", size, most=MOST_GENES)
+        target = random.Random(f"hdf {seed}").choices(letters, k=size)
+    else:
+        target = _checked(target)
+        letters = list(dict.fromkeys(target)) if n is None else letters
     problem = HDF(target)
-    if not problem.target:
-        raise ValueError("target must have at least one gene")
     if strays := set(problem.target).difference(letters):
         stray = min(strays, key=repr)
         raise ValueError(f"the target's gene {stray!r} is not among 0 to {len(letters) - 1}")
     register_genomes(toolbox, letters, init_len)
     toolbox.register("evaluate", problem.evaluate)
     return problem
+
+
+def _checked(target: Iterable[Any]) -> list[Any]:
+    try:
+        genes = list(islice(target, MOST_GENES + 1))
+        set(genes)
+    except TypeError as error:
+        raise TypeError(f"target must be a sequence of hashable genes: {error}") from None
+    if not 0 < len(genes) <= MOST_GENES:
+        raise ValueError(f"target must have at least one gene, and at most {MOST_GENES:,}")
+    return genes

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from problems.cli._options import POSITIVE, Runner, study_options
-from problems.cli._search import outcome, search_options
+from problems.cli._search import make_room, outcome, search_options
 from problems.parity import SEARCH
 
 
@@ -21,6 +21,7 @@ def command(runner: Runner, **settings: Any) -> None:
     from problems.parity import Parity
     from problems.parity.experiment import run
 
+    make_room(settings)
     Parity(settings["bits"])  # too many bits are refused before any run starts
 
     def show(record: dict[str, Any]) -> None:

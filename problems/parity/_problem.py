@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from problems._genomes import check_whole
+from problems._limits import check_whole
 from problems.stack_machine import STACK, BooleanMachine, Gene
 
 MAX_BITS = 20

@@ -1,13 +1,12 @@
 """``deap-study regression``."""
 
-import zipfile
 from pathlib import Path
 from typing import Any
 
 import click
 
 from problems.cli._options import PROBABILITY, Runner, study_options
-from problems.cli._search import outcome, search_options
+from problems.cli._search import make_room, outcome, search_options
 from problems.regression import SEARCH
 
 
@@ -36,24 +35,16 @@ def command(runner: Runner, data: Path | None, **settings: Any) -> None:
     from deap import base
 
     from problems import regression
+    from problems.regression._points import read_npz
     from problems.regression.experiment import run
 
+    make_room(settings)
     if data and settings["function"]:
         raise click.UsageError("give either --function or --data")
     problem = {name: settings[name] for name in ("function", "held_out", "operations")}
-    problem |= _arrays(data) if data else {}
+    problem |= read_npz(data) if data else {}
     regression.register(base.Toolbox(), **problem)  # bad input is refused before any run starts
     runner.report(run, settings | problem, _show, fields=["test_error"])
-
-
-def _arrays(path: Path) -> dict[str, Any]:
-    import numpy as np
-
-    if zipfile.is_zipfile(path):
-        with np.load(path) as arrays:
-            if {"X", "y"} <= set(arrays):
-                return {"X": arrays["X"], "y": arrays["y"]}
-    raise ValueError(f"{path} was not saved by numpy.savez(FILE, X=X, y=y)")
 
 
 def _show(record: dict[str, Any]) -> None:

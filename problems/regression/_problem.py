@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from deap_mhc._shared.jit import kernel
+from deap_mhc._shared.options import check_rate
+from problems.regression._line import Floats, LineFitter
+from problems.regression._points import as_table, checked
 from problems.stack_machine import Gene, Machine
-
-Floats = NDArray[np.float64]
 
 SOLVED = 1e-9  # an error this small is rounding
 _TRAINING_POINTS, _HELD_OUT_POINTS = 64, 256
@@ -50,23 +50,22 @@ class Regression:
         self, machine: Machine, X: ArrayLike, y: ArrayLike, X_test: ArrayLike, y_test: ArrayLike
     ) -> None:
         self.machine = machine
-        self.X, self.y = _checked(X, y)
-        self.X_test, self.y_test = _checked(X_test, y_test)
+        self.X, self.y = checked(X, y)
+        self.X_test, self.y_test = checked(X_test, y_test)
         self._columns = machine.columns(self.X)
-        self._spread = float(self.y.std()) if np.ptp(self.y) else 1.0
+        self._fitter = LineFitter(self.X, self.y)
 
     def evaluate(self, individual: Sequence[Gene]) -> tuple[float]:
         """The error on the training points, infinite if the program overflows on any."""
         output = self.machine.run_columns(individual, self._columns)
-        return (_fit_line(output, self.y)[2] / self._spread,)
+        return (self._fitter.fit(output).error,)
 
     def test_error(self, individual: Sequence[Gene]) -> float:
         """The same error on the held-out points."""
-        error = _rms(self.predict(individual, self.X_test) - self.y_test) / self._spread
-        return math.inf if math.isnan(error) else error
+        return self._fitter.error(self.predict(individual, self.X_test), self.y_test)
 
     def predict(self, individual: Sequence[Gene], X: ArrayLike) -> Floats:
-        return self.machine.run(self._scaled(individual), _table(X))
+        return self.machine.run(self._scaled(individual), as_table("X", X))
 
     def formula(self, individual: Sequence[Gene]) -> str:
         """What `predict` computes."""
@@ -74,24 +73,15 @@ class Regression:
 
     def _scaled(self, individual: Sequence[Gene]) -> list[Gene]:
         """The program, with the fitted line as further instructions."""
-        slope, intercept = self._short_line(self.machine.run_columns(individual, self._columns))
-        if not slope:
-            return [intercept]
-        program = [*individual] if slope == 1 else [*individual, slope, "MUL"]
-        if intercept:
-            program += abs(intercept), "ADD" if intercept > 0 else "SUB"
-        return program
+        line = self._fitter.fit_short(self.machine.run_columns(individual, self._columns))
+        if not line.slope:
+            return [line.intercept]
+        scaling: list[Gene] = [] if line.slope == 1 else [line.slope, "MUL"]
+        return [*individual, *_adding(-line.origin), *scaling, *_adding(line.intercept)]
 
-    def _short_line(self, output: Floats) -> tuple[float, float]:
-        """The fitted slope and intercept, in as few digits as leave the error what it is."""
-        slope, intercept, error = _fit_line(output, self.y)
-        allowed = error * (1 + 1e-6) + 1e-13 * self._spread
-        for digits in range(1, 17) if math.isfinite(error) else ():
-            short_slope = float(f"{slope:.{digits}g}")
-            for short_intercept in (0.0, float(f"{intercept:.{digits}g}")):
-                if _rms(short_slope * output + short_intercept - self.y) <= allowed:
-                    return short_slope, short_intercept
-        return slope, intercept
+
+def _adding(number: float) -> list[Gene]:
+    return [abs(number), "ADD" if number > 0 else "SUB"] if number else []
 
 
 def register(
@@ -127,8 +117,9 @@ def register(
     elif X is None or y is None or function is not None:
         raise ValueError("give either a function's name, or both X and y")
     else:
-        points, targets = _checked(X, y)
-        cut = len(targets) - math.ceil(held_out * len(targets)) if 0 < held_out < 1 else 0
+        points, targets = checked(X, y)
+        check_rate("held_out", held_out)
+        cut = len(targets) - math.ceil(held_out * len(targets)) if held_out else 0
         if cut < 2:
             raise ValueError(
                 "held_out must be a share above 0 that leaves two points or more to train on, "
@@ -141,44 +132,3 @@ def register(
     machine.register(toolbox, init_len=init_len)
     toolbox.register("evaluate", problem.evaluate)
     return problem
-
-
-def _rms(values: Floats) -> float:
-    return float(np.hypot.reduce(values, initial=0)) / math.sqrt(len(values))  # no overflow
-
-
-def _table(X: ArrayLike) -> Floats:
-    points = np.array(X, float)
-    return points[:, None] if points.ndim == 1 else points
-
-
-def _checked(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    points, targets = _table(X), _table(y)
-    if points.ndim != 2 or not points.size or targets.shape != (len(points), 1):
-        raise ValueError(
-            "X must have a row, and y one value, for each point, "
-            f"got the shapes {np.shape(X)} and {np.shape(y)}"
-        )
-    for name, values in ("X", points), ("y", targets):
-        if len(rows := np.flatnonzero(~np.isfinite(values).all(axis=1))):
-            raise ValueError(f"{name} must be finite, but {name}[{rows[0]}] is not")
-    return points, targets.ravel()
-
-
-@kernel("UniTuple(f8, 3)(f8[::1], f8[::1])")
-def _fit_line(output: Floats, wanted: Floats) -> tuple[float, float, float]:
-    """Return the least-squares slope and intercept from output to wanted, and their RMS error."""
-    mean, wanted_mean = output.mean(), wanted.mean()
-    spread = covariance = 0.0
-    for i in range(len(output)):
-        spread += (output[i] - mean) ** 2
-        covariance += (output[i] - mean) * (wanted[i] - wanted_mean)
-    if not np.isfinite(spread):
-        return 1.0, 0.0, np.inf
-    # An output that varies only in its last digits is a constant with rounding errors.
-    slope = covariance / spread if spread > 1e-20 * mean**2 * len(output) else 0.0
-    intercept = wanted_mean - slope * mean
-    squares = 0.0
-    for i in range(len(output)):
-        squares += (slope * output[i] + intercept - wanted[i]) ** 2
-    return slope, intercept, np.sqrt(squares / len(output))

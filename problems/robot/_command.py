@@ -5,9 +5,13 @@ from typing import Any
 
 import click
 
+from problems._limits import MOST_DRAWS, MOST_GENERATIONS, MOST_INDIVIDUALS
 from problems.cli._options import PICTURE, POSITIVE, PROBABILITY, Runner, study_options
 
 _COUNT = click.IntRange(min=0)
+_GENERATIONS = click.IntRange(0, MOST_GENERATIONS)
+_TOURNAMENT = click.IntRange(1, MOST_DRAWS)
+_REDRAWS = click.IntRange(0, MOST_DRAWS)
 
 
 @click.command("robot")
@@ -24,11 +28,11 @@ _COUNT = click.IntRange(min=0)
     help="empty, pillar, 2pillars, cross, stairs, alcoves, or a file of # and . rows.",
 )
 @click.option("--fuel", type=_COUNT, default=80, help="Actions from each starting gate.")
-@click.option("--population", type=click.IntRange(min=2), default=200, help="Trees.")
-@click.option("--generations", type=_COUNT, default=50, help="At most; a hit ends the run.")
+@click.option("--population", type=click.IntRange(2, MOST_INDIVIDUALS), default=200, help="Trees.")
+@click.option("--generations", type=_GENERATIONS, default=50, help="At most; a hit ends the run.")
 @click.option("--cxpb", type=PROBABILITY, help="Crossover rate.  [rules: 0.5, others: 0.9]")
 @click.option("--mutpb", type=PROBABILITY, help="Mutation rate.  [rules: 0.8, others: 0.9]")
-@click.option("--tournament", type=POSITIVE, help="Tournament size.  [rules: 12, others: 3]")
+@click.option("--tournament", type=_TOURNAMENT, help="Tournament size.  [rules: 12, others: 3]")
 @click.option(
     "--replacement",
     type=PROBABILITY,
@@ -40,7 +44,7 @@ _COUNT = click.IntRange(min=0)
     help="Share of generations that exchange rules.  [default: half of --replacement]",
 )
 @click.option(
-    "--redraws", type=_COUNT, help="Tries at a child of new behaviour.  [rules: 10, others: 0]"
+    "--redraws", type=_REDRAWS, help="Tries at a child of new behaviour.  [rules: 10, others: 0]"
 )
 @click.option("--max-len", type=POSITIVE, default=400, help="Nodes that a tree may grow to.")
 @click.option("--plot", type=PICTURE, help="Save a picture of the best robot's path.")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+LEGEND = "S start, ^>v< last heading, x missed target"
 _Path = Sequence[tuple[int, int, int]]
 _STEPS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
 
@@ -16,7 +17,7 @@ def as_text(obstacles: NDArray[np.bool_], targets: NDArray[np.intp], path: _Path
     for row, column, heading in path:
         cells[row, column] = "^>v<"[heading]
     cells[path[0][:2]] = "S"
-    legend = f"S start, ^>v< last heading, x missed target; {len(path) - 1} actions"
+    legend = f"{LEGEND}; {len(path) - 1} actions"
     return "\n".join([*(" ".join(row) for row in cells), legend])
 
 

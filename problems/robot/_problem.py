@@ -2,8 +2,9 @@
 
 from os import PathLike
 
-from deap import base, gp, tools
+from deap import base, gp
 
+from .._genomes import population
 from .._individuals import TreeMax
 from ._language import PSET
 from ._maps import MAPS, read_map
@@ -23,7 +24,7 @@ def register(
     """Register ``individual``, ``population`` and ``evaluate``. Fitness is maximised."""
     loaded = load(world, fuel=fuel)
     toolbox.register("individual", _individual)
-    toolbox.register("population", tools.initRepeat, list, toolbox.individual)
+    toolbox.register("population", population, toolbox.individual)
     toolbox.register("evaluate", loaded.evaluate)
     return loaded
 

@@ -43,15 +43,19 @@ def ordered(runner: Runner, **settings: Any) -> None:
 @_road_options(k=3)
 def epistatic(runner: Runner, **settings: Any) -> None:
     """A Royal Road on which a block's worth depends on other blocks."""
+    from problems.royal_road import RoyalRoad
     from problems.royal_road._epistatic import check_epistasis
     from problems.royal_road.experiment import run_epistatic
 
-    check_epistasis(settings["epistasis"], settings["n"])
+    check_epistasis(settings["epistasis"], RoyalRoad(settings["n"], settings["k"]).n)
     _report(runner, run_epistatic, settings)
 
 
 def _report(runner: Runner, run: Callable[..., Any], settings: dict[str, Any]) -> None:
+    from problems.royal_road import RoyalRoad
+
     n, k = settings["n"], settings["k"]
+    RoyalRoad(n, k)  # too long a road is refused before any run starts
     make_room(settings, n * k)
     runner.report(run, settings, partial(_show, n, k), fields=["blocks"])
 

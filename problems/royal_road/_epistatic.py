@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from problems._genomes import check_whole
+from problems._limits import check_whole
 from problems.royal_road._plain import WORST, RoyalRoad
 
 _LARGEST_TABLE = 2**22

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from problems._genomes import check_whole, register_genomes
+from problems._genomes import register_genomes
+from problems._limits import MOST_GENES, check_whole
 from problems.royal_road._blocks import count_blocks, list_blocks, pack
 
 WORST = 100_000.0
@@ -21,6 +22,7 @@ class RoyalRoad:
 
     def __init__(self, n: int, k: int) -> None:
         self.n, self.k = check_whole("n", n), check_whole("k", k)
+        check_whole("n times k, the length of a solution,", self.n * self.k, most=MOST_GENES)
 
     def blocks(self, genome: Sequence[int]) -> int:
         """The number of blocks that count."""

@@ -6,6 +6,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from problems._limits import MOST_DRAWS, MOST_GENERATIONS, MOST_GENES, check_population, check_whole
+
 OPERATORS = ("mhc2", "mhc1", "sc", "none")
 MUTATIONS = ("edit", "umad")
 OVERSIZE = ("cut", "undo")
@@ -39,6 +41,14 @@ class Search:
         for name, allowed in choices.items():
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {allowed}, got {getattr(self, name)!r}")
+        check_whole("generations", self.generations, 0, MOST_GENERATIONS)
+        for name in ("tournament", "loser_tournament"):
+            check_whole(name, getattr(self, name), most=MOST_DRAWS)
+        for name in ("init_len", "segment"):
+            check_whole(name, getattr(self, name), most=MOST_GENES)
+        if self.points != "uniform":
+            check_whole("points", self.points, most=MOST_GENES)
+        check_population(self.population, self.init_len)
         if self.init_len > self.max_len:
             raise ValueError(
                 f"the initial length ({self.init_len}) exceeds the maximum ({self.max_len})"

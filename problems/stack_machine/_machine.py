@@ -1,22 +1,22 @@
 """The two machines, for numbers and for truth values: their genes, running and printing."""
 
+import math
 import random
-import struct
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
-from deap import tools
 from numpy.typing import ArrayLike, NDArray
 
-from problems._genomes import check_whole
+from problems._genomes import register_population
 from problems._individuals import GenomeMin
+from problems._limits import MOST_COLUMNS, check_whole
 from problems.stack_machine import _kernels
+from problems.stack_machine._assembler import Assembler
 from problems.stack_machine._formula import formula
 from problems.stack_machine._instructions import (
     ARITHMETIC,
-    CONSTANT,
-    FIRST_INPUT,
     GATES,
     OPERATIONS,
     STACK,
@@ -25,25 +25,10 @@ from problems.stack_machine._instructions import (
 
 _PUSH_SHARE = 1 / 3  # of drawn genes. With more, values pile up and most code feeds nothing.
 _CONSTANT_SHARE = 1 / 4  # of those
-_encode = struct.Struct("qd").pack  # an opcode and a constant, as the kernels read them
 
 
-class _Code(dict[Gene, bytes]):
-    """The code of each named instruction. A constant is encoded when it is asked for."""
-
-    has_constants: bool
-
-    def __missing__(self, gene: Gene) -> bytes:
-        if not self.has_constants:
-            raise _no_instruction(gene)
-        try:
-            return _encode(CONSTANT, gene)
-        except struct.error:
-            raise _no_instruction(gene) from None
-
-
-def _no_instruction(gene: Any) -> ValueError:
-    return ValueError(f"{gene!r} is not an instruction of this machine")
+def _are_finite(values: Iterable[Any]) -> bool:
+    return all(isinstance(value, Real) and math.isfinite(value) for value in values)
 
 
 class _Machine:
@@ -58,6 +43,7 @@ class _Machine:
         if isinstance(inputs, str):
             raise TypeError(f"inputs must be a count or a list of names, got {inputs!r}")
         if isinstance(inputs, int | np.integer):
+            check_whole("the number of inputs", inputs, 0, MOST_COLUMNS)
             inputs = [f"x{index}" for index in range(inputs)]
         self.inputs = tuple(map(str, inputs))
         self.operations = self._OPERATIONS if operations is None else tuple(operations)
@@ -67,10 +53,7 @@ class _Machine:
             raise ValueError(
                 f"inputs must be one or more distinct names that no operation has, got {inputs!r}"
             )
-        opcodes = {name: OPERATIONS.index(name) for name in self._OPERATIONS}
-        opcodes.update((name, code) for code, name in enumerate(self.inputs, FIRST_INPUT))
-        self._code = _Code({name: _encode(opcode, 0) for name, opcode in opcodes.items()})
-        self._code.has_constants = self._HAS_CONSTANTS
+        self._assemble = Assembler(self._OPERATIONS, self.inputs, self._HAS_CONSTANTS).assemble
 
     def gene(self, rng: Any = random) -> Gene:
         """Draw an instruction."""
@@ -80,9 +63,8 @@ class _Machine:
 
     def register(self, toolbox: Any, *, init_len: int = 50) -> None:
         """Register `gene`, `individual` (of 1 to `init_len` genes) and `population`."""
+        register_population(toolbox, self._individual, init_len)
         toolbox.register("gene", self.gene)
-        toolbox.register("individual", self._individual, check_whole("init_len", init_len))
-        toolbox.register("population", tools.initRepeat, list, toolbox.individual)
 
     def formula(self, program: Sequence[Gene]) -> str:
         """Return what the program computes. A value that it uses twice is named first."""
@@ -94,16 +76,6 @@ class _Machine:
 
     def _operand(self, rng: Any) -> Gene:
         return self.inputs[int(rng.random() * len(self.inputs))]
-
-    def _assemble(self, program: Sequence[Gene]) -> NDArray[np.int64]:
-        try:
-            code = bytearray().join(map(self._code.__getitem__, program))
-        except TypeError:  # a gene that cannot be looked up, such as a list
-            for gene in program:
-                if not isinstance(gene, Hashable):
-                    raise _no_instruction(gene) from None
-            raise
-        return np.frombuffer(code, np.int64)
 
     def _transposed(self, cases: ArrayLike, dtype: type) -> NDArray[Any]:
         table: NDArray[Any] = np.asarray(cases, dtype)
@@ -139,6 +111,8 @@ class Machine(_Machine):
         constants: tuple[float, float] | None = (-1.0, 1.0),
     ) -> None:
         super().__init__(inputs, operations=operations)
+        if constants is not None and (np.shape(constants) != (2,) or not _are_finite(constants)):
+            raise ValueError(f"constants must be two finite numbers or None, got {constants!r}")
         self.constants = constants
 
     def run(self, program: Sequence[Gene], cases: ArrayLike) -> NDArray[np.float64]:

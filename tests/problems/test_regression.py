@@ -9,6 +9,7 @@ from deap import base
 
 from problems import regression
 from problems.cli import main
+from problems.regression._points import read_npz
 from problems.regression.experiment import run
 
 X = np.random.default_rng(0).uniform(1, 2, (40, 2))
@@ -82,6 +83,28 @@ def test_a_large_offset_keeps_the_digits_that_it_needs():
     assert task.test_error(["x0"]) < 0.01
 
 
+@pytest.mark.parametrize(
+    ("start", "step"), [(1.7e9, 2**-10), (1.7e12, 1), (1.7e15, 1), (1.7e18, 1024), (-4e12, 3)]
+)
+def test_a_line_in_timestamps_is_found(start, step):
+    counts = np.arange(50.0)
+    for x, y in (start + step * counts, counts), (counts, start + step * counts):
+        task = problem(X=x, y=y)
+        assert task.evaluate(["x0"])[0] < regression.SOLVED
+        assert task.test_error(["x0"]) < regression.SOLVED
+        assert eval(task.formula(["x0"]), {"x0": x}) == pytest.approx(y, rel=1e-16, abs=1e-9)
+        assert task.evaluate([0.3]) == (pytest.approx(1),)
+
+
+@pytest.mark.parametrize(
+    ("x_unit", "y_unit"), [(1, 1e200), (1, 1e-200), (1e200, 1), (1e-200, 1), (1e300, 1e300)]
+)
+def test_errors_do_not_depend_on_units(x_unit, y_unit):
+    plain, scaled = problem(X=X, y=Y), problem(X=X * x_unit, y=Y * y_unit)
+    assert scaled.evaluate(["x0"]) == pytest.approx(plain.evaluate(["x0"]))
+    assert scaled.test_error(["x0"]) == pytest.approx(plain.test_error(["x0"]), rel=0.01)
+
+
 def test_an_overflow_is_the_worst_error_and_never_nan():
     task, program = problem(X=X, y=Y), ["x0", *["EXP"] * 5, "SIN"]
     assert task.evaluate(program) == (math.inf,)
@@ -102,6 +125,13 @@ def test_one_column_constant_targets_and_pickling():
         ({"X": X, "y": Y, "function": "quartic"}, "either"),
         ({"X": X, "y": Y[1:]}, r"\(40, 2\) and \(39,\)"),
         ({"X": [1, 2, math.nan], "y": [1, 2, 3]}, r"X\[2\] is not"),
+        ({"X": np.array(["2020", "NaT", "2022"], "M8[D]"), "y": [1, 2, 3]}, r"X\[1\] is not"),
+        ({"X": [1, 2, 3], "y": np.ma.masked_equal([1, -9, 3], -9)}, r"y\[1\] is not"),
+        ({"X": X * 1j, "y": Y}, "X must be a table of real numbers"),
+        ({"X": np.zeros(40, "f8, f8"), "y": Y}, "X must be a table of real numbers"),
+        ({"X": [[1, 2], [3]], "y": [1, 2]}, "X must be a table of real numbers"),
+        ({"X": [1, 2], "y": ["a", "b"]}, "y must be a table of real numbers"),
+        ({"X": X, "y": Y, "held_out": math.nan}, "held_out"),
         ({"X": X, "y": Y, "held_out": 0}, "held_out"),
         ({"X": [1, 2], "y": [1, 2]}, "two points or more"),
         ({"X": X, "y": Y, "inputs": ["only"]}, "shape"),
@@ -128,13 +158,32 @@ def test_the_command_fits_a_users_arrays(tmp_path):
     assert eval(formula, {"x0": 10, "x1": 3}) == pytest.approx(80_000)
 
 
-def test_the_command_refuses_other_files_in_one_line(tmp_path):
-    (tmp_path / "points.csv").write_text("x,y\n1,2\n")
+def test_the_command_refuses_other_arrays_in_one_line(tmp_path):
     np.savez(tmp_path / "unnamed.npz", X, Y)
-    for name in ("points.csv", "unnamed.npz"):
-        result = command("--data", tmp_path / name)
-        assert result.exit_code == 1
-        assert result.stderr.endswith("was not saved by numpy.savez(FILE, X=X, y=y)\n")
+    result = command("--data", tmp_path / "unnamed.npz")
+    assert result.exit_code == 1
+    assert result.stderr.endswith("was not saved by numpy.savez(FILE, X=X, y=y)\n")
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_a_damaged_archive_is_named_or_gives_the_same_points(save, tmp_path):
+    path = tmp_path / "points.npz"
+    save(path, X=X[:5], y=Y[:5])
+    whole, refused = path.read_bytes(), 0
+    for place in range(0, len(whole), 3):
+        for damaged in (
+            whole[:place],
+            whole[:place] + bytes([whole[place] ^ 255]) + whole[place + 1 :],
+        ):
+            path.write_bytes(damaged)
+            try:
+                arrays = read_npz(path)
+            except ValueError as error:
+                assert str(path) in str(error)
+                refused += 1
+            else:
+                assert (arrays["X"] == X[:5]).all() and (arrays["y"] == Y[:5]).all()
+    assert refused > len(whole) / 2
 
 
 def test_the_help_names_every_function():

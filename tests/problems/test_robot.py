@@ -62,6 +62,10 @@ def test_agrees_with_stepping_on_random_maps_and_trees(rows, columns, fuel):
         "\n\n" + ROOM.replace("\n", " \t\n\n"),
         "".join(f"  {line}\n" for line in ROOM.split()),
         ROOM.strip(),
+        "".join(" ".join(line) + "\n" for line in ROOM.split()),
+        "".join("  " + "\t".join(line) + " \r\n" for line in ROOM.split()),
+        robot.load(ROOM, fuel=4).draw(robot.parse("IF(F, RIGHT, MOVE)")),
+        robot.load(ROOM, fuel=4).draw(robot.parse("IF(F, RIGHT, MOVE)")).rpartition("\n")[0],
     ],
 )
 def test_a_map_reads_the_same_however_it_was_saved(tmp_path, saved):
@@ -79,8 +83,12 @@ def test_a_map_reads_the_same_however_it_was_saved(tmp_path, saved):
         (b"###", "no free cell"),
         (b"", "no free cell"),
         (b"." * 1_000_001, "at most 1,000,000 cells"),
+        (b"## ##\n#. .#\n## ##", "line 1, column 3: put spaces between all cells or none"),
+        (b"# # #\n# .#\n# # #", "line 2, column 4: put spaces"),
+        (b"# # #\n#   #\n# . #", "line 2, column 5: this row has 2 cells"),
+        (b"# # #\n# x .\n# S #", "line 2, column 3: expected '#' or '.', found 'x'"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_bad_map_is_refused_with_its_place(tmp_path, content, message):
     (tmp_path / "map").write_bytes(content)
