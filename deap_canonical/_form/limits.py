@@ -1,5 +1,6 @@
 """Keep the trees that operators write within the limits on size."""
 
+import functools
 from collections.abc import Callable, Sequence
 
 from deap import gp
@@ -38,6 +39,10 @@ class Limits:
             return True
         height = height_of(child)
         return height <= self.height or height <= height_of(parent)
+
+
+# Operators ask at every call. With typed, 400.0 is refused even after 400 was accepted.
+checked_limits = functools.lru_cache(maxsize=64, typed=True)(Limits)
 
 
 def overwrite(tree: gp.PrimitiveTree, nodes: list[Node]) -> None:

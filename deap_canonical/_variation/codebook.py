@@ -1,10 +1,8 @@
 """Encode trees for the kernels."""
 
-import functools
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from deap import gp
@@ -12,16 +10,10 @@ from deap import gp
 from .._form.writer import node_writer
 from .._logic.grammar import Grammar
 from .._logic.parts import Node, Part
+from .._rule import Test
 from .grow import Grower
+from .shape import height
 from .words import ARITY_SHIFT, IN_CONDITION, IN_VALUE, LITERAL, NUMBER_SHIFT, ROLES, WORD
-
-
-@functools.cache
-def kernels() -> Any:
-    """Loaded on first use, since importing numba takes a while."""
-    from . import kernels as compiled
-
-    return compiled
 
 
 class Codebook:
@@ -30,6 +22,7 @@ class Codebook:
     def __init__(self, grammar: Grammar, type_: type) -> None:
         self.grammar, self.type_ = grammar, type_
         self.boolean = grammar.is_boolean(type_)
+        self.is_untyped = isinstance(grammar.pset, gp.PrimitiveSet)
         self.conditional = grammar.conditionals.get(type_)
         # Whether a test that stands as the result counts for its truth value, or is an outcome.
         self.as_truth = self.boolean and (not self.conditional or bool(grammar.default))
@@ -37,6 +30,12 @@ class Codebook:
         arguments = grammar.cases.arguments if grammar.cases else {}
         parts = dict.fromkeys([*arguments, *grammar.terminals, *grammar.primitives])
         self.numbers = {part: number for number, part in enumerate(parts)}
+        # The tests that are one terminal, by key and then truth. Sharing them spares making them.
+        self.lone_tests = {
+            number: (Test([part.node], False, number), Test([part.node], True, number))
+            for part, number in self.numbers.items()
+            if not part.arity
+        }
         self.default = self.numbers[grammar.default] if grammar.default else -1
         self.cases = grammar.cases.argument_rows() if grammar.cases else np.zeros((0, 0), np.uint8)
         named = [(part.node.name, self._word(part)) for part in parts]
@@ -61,7 +60,7 @@ class Codebook:
             return b"".join([words.get(find(n).node.name) or self._word(find(n)) for n in nodes])
 
     def height(self, nodes: Sequence[Node]) -> int:
-        return kernels().height(self.encode(nodes), 0, 0)
+        return height(self.encode(nodes))
 
 
 def codebook_for(grammar: Grammar, tree: gp.PrimitiveTree) -> Codebook:

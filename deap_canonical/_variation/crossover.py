@@ -2,18 +2,19 @@
 
 import itertools
 import random
+from collections.abc import Sequence
 from typing import Literal
 
 from deap import gp
 
-from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, overwrite
+from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits
 from .._logic.logic import Logic, grammar_of
-from .._logic.parts import Node
 from .._rule import CannotSpell, TooLarge
-from .codebook import Codebook, codebook_for, kernels
+from .codebook import Codebook, codebook_for
 from .firing import Firing, draw_input, fire
 from .grow import Rng, pick
-from .splice import Splice, spliced, subtree_end, with_rule
+from .shape import rule_starts
+from .splice import Splice, fits, fitted, put, subtree_end, with_rule
 
 _INPUTS_TRIED = 3
 _SWAPS_TRIED = 4
@@ -41,7 +42,7 @@ def cxCanonical(
     Where there is no rule to give or no room for it, subtrees are swapped instead, which
     ``logic.fallbacks`` counts. The cost is at most linear in the parents' sizes.
     """
-    grammar, limits = grammar_of(logic), Limits(max_len, max_height)
+    grammar, limits = grammar_of(logic), checked_limits(max_len, max_height)
     if choose not in ("disagreement", "any"):
         raise ValueError(f"choose must be 'disagreement' or 'any', got {choose!r}")
     book = codebook_for(grammar, ind1)
@@ -55,16 +56,16 @@ def cxCanonical(
         children = None
         if splices := exchange(ind1, ind2, code1, code2, book, rng):
             children = (
-                spliced(ind1, code1, splices[0], book, limits),
-                spliced(ind2, code2, splices[1], book, limits),
+                fitted(ind1, code1, splices[0], book, limits),
+                fitted(ind2, code2, splices[1], book, limits),
             )
     except (TooLarge, CannotSpell):
-        children = _swap_subtrees(ind1, ind2, book, limits, rng)
+        children = _swap_subtrees(ind1, ind2, code1, code2, book, limits, rng)
         logic.fallbacks["cxCanonical"] += 1
     logic.calls["cxCanonical"] += 1
     if children:
-        overwrite(ind1, children[0])
-        overwrite(ind2, children[1])
+        put(ind1, children[0])
+        put(ind2, children[1])
     return ind1, ind2
 
 
@@ -97,7 +98,7 @@ def _exchange_any(
     """The paper's crossover: a rule drawn evenly from each chain goes to the head of the other."""
     donated = []
     for tree, code in ((ind1, code1), (ind2, code2)):
-        starts = kernels().rule_starts(code, 0).tolist()
+        starts = rule_starts(code, 0).tolist()
         start, end = pick(list(itertools.pairwise(starts)) or [(0, 0)], rng)
         donated.append(tree[start:end])
     if not any(donated):
@@ -106,17 +107,24 @@ def _exchange_any(
 
 
 def _swap_subtrees(
-    ind1: gp.PrimitiveTree, ind2: gp.PrimitiveTree, book: Codebook, limits: Limits, rng: Rng
-) -> tuple[list[Node], list[Node]] | None:
+    ind1: gp.PrimitiveTree,
+    ind2: gp.PrimitiveTree,
+    code1: bytes,
+    code2: bytes,
+    book: Codebook,
+    limits: Limits,
+    rng: Rng,
+) -> _Splices:
+    alike: dict[type, Sequence[int]] = {object: range(len(ind2))} if book.is_untyped else {}
     for _ in range(_SWAPS_TRIED):
         i = pick(range(len(ind1)), rng)
         type_ = ind1[i].ret
-        alike = [j for j, node in enumerate(ind2) if node.ret is type_]
-        if alike:
-            j = pick(alike, rng)
+        if type_ not in alike:
+            alike[type_] = [j for j, node in enumerate(ind2) if node.ret is type_]
+        if alike[type_]:
+            j = pick(alike[type_], rng)
             i_end, j_end = subtree_end(ind1, i), subtree_end(ind2, j)
-            first = ind1[:i] + ind2[j:j_end] + ind1[i_end:]
-            second = ind2[:j] + ind1[i:i_end] + ind2[j_end:]
-            if limits.allow(first, ind1, book.height) and limits.allow(second, ind2, book.height):
+            first, second = (i, i_end, ind2[j:j_end]), (j, j_end, ind1[i:i_end])
+            if fits(code1, first, book, limits) and fits(code2, second, book, limits):
                 return first, second
     return None

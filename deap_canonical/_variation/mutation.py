@@ -5,15 +5,17 @@ from collections.abc import Callable
 
 from deap import gp
 
-from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, overwrite
+from .._form.limits import MAX_HEIGHT, MAX_LEN, checked_limits
 from .._form.writer import Piece
 from .._logic.logic import Logic, grammar_of
 from .._logic.parts import BRANCH, OUTCOME, TEST, Node
 from .._rule import CannotSpell, Rule, Test, TooLarge
-from .codebook import Codebook, codebook_for, kernels
+from .codebook import Codebook, codebook_for
 from .firing import FAILS, HOLDS, Firing, draw_input, fire
 from .grow import ANY, Rng, pick
-from .splice import Splice, spliced, subtree_end, with_outcome, with_rule
+from .shape import rule_starts
+from .splice import Splice, fitted, put, subtree_end, with_outcome, with_rule
+from .walk import passes
 
 _ATTEMPTS = 8
 _DEPTHS = (0, 0, 1, 1, 2)
@@ -35,17 +37,17 @@ def mutRule(
     regrown. The tree need not be canonical. If it would pass the limits, its last rules go.
     The cost is at most linear in its size.
     """
-    book, limits = codebook_for(grammar_of(logic), individual), Limits(max_len, max_height)
+    book, limits = codebook_for(grammar_of(logic), individual), checked_limits(max_len, max_height)
     editor = _Editor(individual, book, rng)
     edits = _OPAQUE_EDITS if book.grower.has_opaque else _EDITS
     for _ in range(_ATTEMPTS):
         try:
             splice = pick(edits, rng)(editor)
-            child = spliced(individual, editor.code, splice, book, limits)
+            start, stop, nodes = splice = fitted(individual, editor.code, splice, book, limits)
         except (TooLarge, CannotSpell):
             continue
-        if len(child) != len(individual) or child != individual:
-            overwrite(individual, child)
+        if len(nodes) != stop - start or nodes != individual[start:stop]:
+            put(individual, splice)
             break
     else:
         logic.fallbacks["mutRule"] += 1
@@ -81,7 +83,7 @@ class _Editor:
     def widen(self) -> Splice:
         """Take a test out of the rule."""
         tests, start = self.firing.tests(), self.firing.start
-        starts = kernels().rule_starts(self.code, start).tolist()
+        starts = rule_starts(self.code, start).tolist()
         if len(tests) < 2 or len(starts) < 2:
             raise CannotSpell
         del tests[pick(range(len(tests)), self.rng)]
@@ -112,7 +114,7 @@ class _Editor:
         return with_rule(self.tree, self.book, rule, start, start, self.firing)
 
     def _any_rule(self, first: int) -> tuple[int, int]:
-        starts = kernels().rule_starts(self.code, 0).tolist()
+        starts = rule_starts(self.code, 0).tolist()
         if len(starts) < first + 2:
             raise CannotSpell
         index = pick(range(first, len(starts) - 1), self.rng)
@@ -135,7 +137,7 @@ class _Editor:
             key = book.numbers[part] if part else _UNLIKE_ANY_KEY + len(tests)
             key = ~key if kind == BRANCH else key
             if code and key not in [test.key for test in tests]:
-                tests.append(Test(code, kernels().passes(key, book.cases, self.given), key))
+                tests.append(Test(code, passes(key, book.cases, self.given), key))
                 return tests
         raise CannotSpell
 

@@ -9,8 +9,9 @@ from .._form.writer import Piece
 from .._logic.gates import AND, OR
 from .._logic.parts import Node
 from .._rule import CannotSpell, Rule, Test, TooLarge
-from .codebook import Codebook, kernels
+from .codebook import Codebook
 from .firing import FAILS, HOLDS, Firing
+from .shape import height, surplus
 from .words import WORD
 
 # The start and stop of a slice of a tree, and the nodes to put there.
@@ -96,26 +97,38 @@ def _spelled(outcome: list[Node], book: Codebook, known: Sequence[Piece]) -> lis
     return outcome
 
 
-def spliced(
-    tree: gp.PrimitiveTree, code: bytes, splice: Splice, book: Codebook, limits: Limits
-) -> list[Node]:
-    """The tree's nodes after a splice, less as many last rules as it takes to fit the limits."""
+def fits(code: bytes, splice: Splice, book: Codebook, limits: Limits) -> bool:
+    """Whether the child is within the limits or, where its parent is not, no further out."""
     start, stop, nodes = splice
-    child: list[Node] = tree[:]
-    child[start:stop] = nodes
-    size, max_len, max_height = len(child), limits.length, limits.height
-    if size <= max_len and size <= max_height + 1:
-        return child
-    parent_code, height = code, kernels().height
-    code = code[: WORD * start] + book.encode(nodes) + code[WORD * stop :]
-    if size <= max_len and height(code, 0, 0) <= max_height:
-        return child
-    max_len = max(max_len, len(tree))
-    max_height = max(max_height, height(parent_code, 0, 0))
-    starts = kernels().rule_starts(code, 0).tolist()
-    default = starts[-1]
-    for cut in reversed(starts[1:] or starts):
-        if size - (default - cut) <= max_len and height(code, cut, default) <= max_height:
-            del child[cut:default]
-            return child
-    raise TooLarge
+    growth = len(nodes) - (stop - start)
+    size = len(code) // WORD + growth
+    if growth > 0 and size > limits.length:
+        return False
+    if not nodes or size <= limits.height + 1:
+        return True
+    if not stop and len(nodes) <= limits.height and height(code) < limits.height:
+        return True  # a short rule in front adds one level
+    tallest = height(code[: WORD * start] + book.encode(nodes) + code[WORD * stop :])
+    return tallest <= limits.height or tallest <= height(code)
+
+
+def fitted(
+    tree: gp.PrimitiveTree, code: bytes, splice: Splice, book: Codebook, limits: Limits
+) -> Splice:
+    """The splice or, if the child would pass the limits, one that drops its last rules too."""
+    if fits(code, splice, book, limits):
+        return splice
+    start, stop, nodes = splice
+    child_code = code[: WORD * start] + book.encode(nodes) + code[WORD * stop :]
+    max_len, max_height = max(limits.length, len(tree)), max(limits.height, height(code))
+    cut, default = surplus(child_code, max_len, max_height)
+    if not cut:
+        raise TooLarge
+    child = tree[:start] + nodes + tree[stop:]
+    del child[cut:default]
+    return 0, len(tree), child
+
+
+def put(tree: gp.PrimitiveTree, splice: Splice) -> None:
+    # PrimitiveTree's own slice assignment takes only whole subtrees.
+    list.__setitem__(tree, slice(splice[0], splice[1]), splice[2])

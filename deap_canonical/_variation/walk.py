@@ -1,18 +1,17 @@
-"""The passes over a whole tree that the operators make, compiled.
+"""Kernels that walk an input through a tree's tests, to the rule that decides it.
 
-A tree comes as bytes, one word a node, laid out by ``words``. An input is a number, ``given``:
-it picks a row of ``cases``, and seeds a coin for each test that the row does not settle.
+An input is a number, ``given``: it picks a row of ``cases``, and seeds a coin for each test that
+the row does not settle.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_mhc._shared.jit import kernel
+from deap_mhc._shared.jit import helper, kernel
 
+from .shape import BYTES, Ints, arity, operand_start, subtree_ends
 from .words import (
     ACTION_ROLE,
-    ARITY_MASK,
-    ARITY_SHIFT,
     ARMS,
     BRANCH_ROLE,
     CHOOSES,
@@ -26,12 +25,8 @@ from .words import (
     TRUE_ROLE,
 )
 
-Ints = NDArray[np.int64]
 Rows = NDArray[np.uint8]
 
-_BYTES = "Bytes(uint8, 1, 'C', readonly=True)"
-_WORDS = "Array(int64, 1, 'C', readonly=True)"
-_TREE_AND_INPUT = f"{_WORDS}, int64[::1], uint8[:, ::1], int64"
 _SAMPLE = 64
 _ODD, _SHIFT = np.uint64(0x2545F4914F6CDD1D), np.uint64(29)
 # A firing is these fields, and then the key, start, end and truth of each test that was made.
@@ -40,84 +35,27 @@ SIZE, START, LEAF, LEAF_END, TRUTH, HEAD = range(6)
 HALTED, OWN = -1, 2
 
 
-@kernel("int64(uint64, uint64)")
-def _mix(a: np.uint64, b: np.uint64) -> int:
+@helper
+def _mix(a: int, b: int) -> int:
     """A 60-bit hash. It is unsigned, since the compiler assumes that signed ints never overflow."""
-    mixed = (a * _ODD + b + _SHIFT) * _ODD
-    return (mixed ^ mixed >> _SHIFT) * _ODD >> np.uint64(4)  # type: ignore[return-value]
+    mixed = (np.uint64(a) * _ODD + np.uint64(b) + _SHIFT) * _ODD
+    return np.int64((mixed ^ mixed >> _SHIFT) * _ODD >> np.uint64(4))  # type: ignore[return-value]
 
 
-@kernel("int64(int64)")
-def _arity(word: int) -> int:
-    return word >> ARITY_SHIFT & ARITY_MASK
-
-
-@kernel(f"int64[::1]({_WORDS})")
-def _subtree_ends(words: Ints) -> Ints:
-    size = len(words)
-    ends = np.empty(size, np.int64)
-    for at in range(size - 1, -1, -1):
-        end = at + 1
-        for _ in range(_arity(words[at])):
-            end = ends[end] if end < size else size + 1
-        ends[at] = end
-    if not size or ends[0] != size:
-        raise ValueError("the tree is malformed: its nodes do not match their arities")
-    return ends
-
-
-@kernel("int64(int64[::1], int64, int64)")
-def _operand(ends: Ints, at: int, index: int) -> int:
-    """Where an operand of the node at ``at`` starts."""
-    at += 1
-    for _ in range(index):
-        at = ends[at]
-    return at
-
-
-@kernel(f"int64({_BYTES}, int64, int64)")
-def height(code: bytes, skip_start: int, skip_end: int) -> int:
-    """The height that the tree has without the given slice."""
-    words = np.frombuffer(code, np.int64)
-    heights = np.empty(len(words) + 1, np.int64)
-    top = heights[0] = 0
-    for at in range(len(words) - 1, -1, -1):
-        if not skip_start <= at < skip_end:
-            tallest = -1
-            for _ in range(min(_arity(words[at]), top)):
-                tallest, top = max(tallest, heights[top]), top - 1
-            top += 1
-            heights[top] = tallest + 1
-    return heights[top]
-
-
-@kernel(f"int64[::1]({_BYTES}, int64)")
-def rule_starts(code: bytes, at: int) -> Ints:
-    """Where each rule of the chain at ``at`` starts, and last where its default does.
-
-    In prefix order a rule is a node with all its operands but the last, so rules can be cut
-    out and moved as plain slices.
-    """
-    words = np.frombuffer(code, np.int64)
-    ends = _subtree_ends(words)
-    starts = np.empty(len(words), np.int64)
-    count = 0
-    while True:
-        starts[count], count = at, count + 1
-        if _arity(words[at]) < 2 or not words[at] & IN_VALUE:
-            return starts[:count]
-        at = _operand(ends, at, _arity(words[at]) - 1)
-
-
-@kernel("boolean(int64, uint8[:, ::1], int64)")
-def passes(key: int, cases: Rows, given: int) -> bool:
-    """A test's result on an input."""
+@helper
+def _passes(key: int, cases: Rows, given: int) -> bool:
     if 0 <= key < cases.shape[1]:
         return cases[given % len(cases), key] != 0
     return _mix(key, given) >> 59 == 1
 
 
-@kernel(f"int64({_WORDS}, int64, int64)")
+@kernel("boolean(int64, uint8[:, ::1], int64)")
+def passes(key: int, cases: Rows, given: int) -> bool:
+    """A test's result on an input."""
+    return _passes(key, cases, given)
+
+
+@helper
 def _key(words: Ints, start: int, end: int) -> int:
     """A lone node's number, or a hash. Literals are known only by their place."""
     if end == start + 1 and not words[start] & LITERAL:
@@ -128,20 +66,20 @@ def _key(words: Ints, start: int, end: int) -> int:
     return key | 1 << 60
 
 
-@kernel(f"boolean({_TREE_AND_INPUT}, int64, boolean, int64[::1])")
+@helper
 def _make_test(
     words: Ints, ends: Ints, cases: Rows, given: int, at: int, is_branch: bool, firing: Ints
 ) -> bool:
     """Make the test at ``at``, and note it. A branch's test ends where its arms start."""
-    end = _operand(ends, at, _arity(words[at]) - 2) if is_branch else ends[at]
+    end = operand_start(ends, at, arity(words[at]) - 2) if is_branch else ends[at]
     key = ~_key(words, at, end) if is_branch else _key(words, at, end)
-    truth, size = passes(key, cases, given), firing[SIZE]
+    truth, size = _passes(key, cases, given), firing[SIZE]
     firing[size], firing[size + 1], firing[size + 2], firing[size + 3] = key, at, end, truth
     firing[SIZE] = size + 4
     return truth
 
 
-@kernel(f"int64({_TREE_AND_INPUT}, int64, int64[::1], int64[:, ::1])")
+@helper
 def _evaluate_condition(
     words: Ints, ends: Ints, cases: Rows, given: int, at: int, firing: Ints, waiting: Ints
 ) -> int:
@@ -154,7 +92,7 @@ def _evaluate_condition(
         role = words[at] & ROLE_MASK
         if words[at] & IN_CONDITION and role == BRANCH_ROLE:
             taken = _make_test(words, ends, cases, given, at, True, firing)
-            at = _operand(ends, at, _arity(words[at]) - 1 - taken)
+            at = operand_start(ends, at, arity(words[at]) - 1 - taken)
         elif words[at] & IN_CONDITION:
             waiting[depth, 0], waiting[depth, 1] = at, negated
             depth, at, negated = depth + 1, at + 1, 0
@@ -173,10 +111,10 @@ def _evaluate_condition(
                 role = words[at] & ROLE_MASK
                 operand, negated, truth = ARMS[role, arm, 0], ARMS[role, arm, 1], 0
                 negated ^= waiting[depth, 1]
-            at = _operand(ends, at, operand)
+            at = operand_start(ends, at, operand)
 
 
-@kernel(f"void({_TREE_AND_INPUT}, boolean, int64[::1], int64[:, ::1])")
+@helper
 def _find_firing_rule(
     words: Ints, ends: Ints, cases: Rows, given: int, as_truth: bool, firing: Ints, waiting: Ints
 ) -> None:
@@ -198,7 +136,7 @@ def _find_firing_rule(
             first = at + 1 if is_logic and LINKS[role] >= 0 else at
             truth = _evaluate_condition(words, ends, cases, given, first, firing, waiting)
         if is_logic and truth != HALTED and truth == LINKS[role]:
-            at = _operand(ends, at, _arity(words[at]) - 1)
+            at = operand_start(ends, at, arity(words[at]) - 1)
             continue
         for test in range(first_test, firing[SIZE], 4):
             firing[test + 3] += OWN
@@ -206,21 +144,21 @@ def _find_firing_rule(
         if truth == HALTED or not (is_logic and CHOOSES[role]):
             firing[LEAF_END], firing[TRUTH] = ends[firing[LEAF]], truth
             return
-        at = _operand(ends, at, _arity(words[at]) - 2)
+        at = operand_start(ends, at, arity(words[at]) - 2)
 
 
-@kernel(f"int64({_WORDS}, int64[::1], int64)")
+@helper
 def _outcome(words: Ints, firing: Ints, default: int) -> int:
     if firing[TRUTH] == HALTED:
         return _key(words, firing[LEAF], firing[LEAF_END])
     return default if default >= 0 else ~firing[TRUTH]
 
 
-@kernel(f"int64({_BYTES}, uint8[:, ::1], int64)")
+@kernel(f"int64({BYTES}, uint8[:, ::1], int64)")
 def fingerprint(code: bytes, cases: Rows, default: int) -> int:
     """A hash of a Boolean tree's results on its cases, or on a fixed sample of inputs."""
     words = np.frombuffer(code, np.int64)
-    ends, waiting = _subtree_ends(words), np.empty((len(words), 2), np.int64)
+    ends, waiting = subtree_ends(words), np.empty((len(words), 2), np.int64)
     firing = np.empty(4 * len(words) + HEAD, np.int64)
     count = len(cases) or _SAMPLE
     result = 0
@@ -230,7 +168,7 @@ def fingerprint(code: bytes, cases: Rows, default: int) -> int:
     return result
 
 
-@kernel(f"int64[::1]({_BYTES}, {_BYTES}, uint8[:, ::1], int64, int64, boolean, int64)")
+@kernel(f"int64[::1]({BYTES}, {BYTES}, uint8[:, ::1], int64, int64, boolean, int64)")
 def firings(
     code: bytes, other: bytes, cases: Rows, given: int, tries: int, as_truth: bool, default: int
 ) -> Ints:
@@ -241,8 +179,8 @@ def firings(
     words, others = np.frombuffer(code, np.int64), np.frombuffer(other, np.int64)
     size = len(words) + len(others)
     first, waiting = np.empty(4 * size + 2 * HEAD, np.int64), np.empty((size, 2), np.int64)
-    ends = _subtree_ends(words)
-    other_ends = _subtree_ends(others) if len(others) else ends
+    ends = subtree_ends(words)
+    other_ends = subtree_ends(others) if len(others) else ends
     for _ in range(tries):
         _find_firing_rule(words, ends, cases, given, as_truth, first, waiting)
         if not len(others):
