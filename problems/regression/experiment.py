@@ -21,6 +21,7 @@ def run(
     X: Any = None,
     y: Any = None,
     held_out: float = 0.25,
+    inputs: list[str] | None = None,
     operations: list[str] | None = None,
 ) -> dict[str, Any]:
     """Each seed has its own sample of the function, or its own split of `X` and `y`."""
@@ -32,6 +33,7 @@ def run(
         y=y,
         held_out=held_out,
         seed=seed,
+        inputs=inputs,
         operations=operations,
         init_len=search.init_len,
     )
