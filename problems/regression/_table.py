@@ -33,7 +33,8 @@ def read_points(path: Path, target: str | None, tell: Callable[[str], Any]) -> d
     table = _complete_rows(path, table, tell)
 
     inputs: dict[str, Any] = {}
-    for name in table.columns.drop(target):
+    # Sorted, so that the order of the columns does not change a run. x10 stays after x9.
+    for name in sorted(table.columns.drop(target), key=lambda name: (len(name), name.casefold())):
         inputs |= _as_inputs(table[name], tell)
     tell(f"Predicting {target!r} from {len(table):,} rows.")
     X = np.column_stack([values.to_numpy(float) for values in inputs.values()])

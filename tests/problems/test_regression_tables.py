@@ -27,7 +27,7 @@ def test_the_formula_has_the_columns_names_however_the_table_was_saved(tmp_path)
 
     path.write_text("\ufeffRooms\n\n" + TABLE.to_csv(sep=";", decimal=","), encoding="utf-8")
     assert fit(path).stdout == result.stdout
-    TABLE[["area", "width", "height (m)"]].to_csv(path, sep="\t", index=False)
+    TABLE[["area", "height (m)", "width"]].to_csv(path, sep="\t", index=False)
     assert fit(path, "--target", "Area").stdout == result.stdout
 
 
@@ -47,8 +47,8 @@ def test_every_kind_of_column_is_used_or_said_to_be_left_out(tmp_path):
     )
     notes = []
     points = read_points(tmp_path / "t.csv", None, notes.append)
-    assert points["inputs"] == ["(zone == 'EU')", "(zone == 'NA')", "`EXP`", "member", "days(day)"]
-    assert points["X"].tolist() == [[0, 1, 1, 1, 2], [1, 0, 2, 0, 0.5], [0, 1, 4, 0, 31]]
+    assert points["inputs"] == ["days(day)", "`EXP`", "(zone == 'EU')", "(zone == 'NA')", "member"]
+    assert points["X"].tolist() == [[2, 1, 0, 1, 1], [0.5, 2, 1, 0, 0], [31, 4, 0, 1, 0]]
     assert points["y"].tolist() == [5, 6, 8]
     assert "column 'name'" in notes[0]
     assert "1 of 4 rows" in notes[1] and "line 4" in notes[1]
