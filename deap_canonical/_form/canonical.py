@@ -4,8 +4,9 @@ from deap import gp
 
 from .._logic.gates import AND, OR
 from .._logic.grammar import Grammar
-from .._logic.logic import Logic, grammar_of
+from .._logic.logic import Logic, readings_of
 from .._logic.parts import BRANCH, NO, TEST, YES, Part, nodes_of, size_of
+from .._logic.readings import REWRITE
 from .._rule import CannotSpell, Rule, RuleList, Test, TooLarge
 from .limits import MAX_HEIGHT, MAX_LEN, Limits, overwrite
 from .paths import decision_tree
@@ -29,8 +30,21 @@ def canonicalize(
     The tree behaves as before: on all inputs, or on the ``cases`` of ``logic``. Logic whose
     form would pass the limits stays as it is, which ``logic.fallbacks`` counts. The cost is
     the tree's size times its number of paths, of which at most ``max(max_len, 512)`` are tried.
+
+    :param max_len: the most nodes that the form may have, or None.
+    :param max_height: its greatest height, or None for as tall as ``gp.compile`` takes.
+
+    >>> import operator
+    >>> pset = gp.PrimitiveSetTyped("MAIN", [bool, bool], str, "x")
+    >>> pset.addPrimitive(lambda c, a, b: a if c else b, [bool, str, str], str, "IF")
+    >>> pset.addPrimitive(operator.and_, [bool, bool], bool, "AND")
+    >>> pset.addPrimitive(operator.not_, [bool], bool, "NOT")
+    >>> tree = gp.PrimitiveTree.from_string("IF(x0, IF(x1, 'a', 'b'), 'c')", pset)
+    >>> print(canonicalize(tree, logic=Logic(pset))[0])
+    IF(AND(x0, x1), 'a', IF(AND(x0, NOT(x1)), 'b', 'c'))
     """
-    grammar, limits = grammar_of(logic), Limits(max_len, max_height)
+    readings, limits = readings_of(logic), Limits(max_len, max_height)
+    grammar = readings.exact(REWRITE, individual)
     gave_up = False
 
     def rewrite(parts: list[Part], type_: type, is_root: bool) -> list[Part]:
@@ -43,8 +57,9 @@ def canonicalize(
             return parts
 
     for _ in range(_MOST_PASSES):
-        nodes = nodes_of(rewrite_regions(individual, grammar, rewrite, {}))
-        if not limits.allow(nodes, individual):
+        type_ = grammar.rule_type(individual)
+        nodes = nodes_of(rewrite_regions(individual, grammar, rewrite, {}, type_))
+        if not limits.allow(nodes, individual) or readings.lacking_columns(nodes):
             gave_up = True
             break
         settled = grammar.all_logic or list(map(id, nodes)) == list(map(id, individual))
@@ -65,7 +80,9 @@ def _canonical(
     branches = any(part.role == BRANCH for part in parts)
     tests_as_outcomes = not default and bool(conditional or branches)
     budget = min(max(max_len, _LEAST_PATHS), _MOST_PATHS)
-    forks, rules = decision_tree(parts, grammar.cases, default, tests_as_outcomes, budget)
+    forks, rules = decision_tree(
+        parts, grammar.cases_for(parts), default, tests_as_outcomes, budget
+    )
     if branches or (conditional and not writer.conjoins):
         form = _nest(forks, rules, writer, conditional)
     elif conditional:

@@ -4,14 +4,13 @@ A region is a connected piece of conditionals of one type with the gates in thei
 Opaque subtrees can hold further regions, which are rewritten first.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
-
-from deap import gp
 
 from .._logic.gates import IF
 from .._logic.grammar import Grammar
-from .._logic.parts import BRANCH, FALSE, OPERATORS, OUTCOME, TEST, TRUE, Part
+from .._logic.parts import BRANCH, FALSE, OPERATORS, OUTCOME, TEST, TRUE, Node, Part
+from .watchers import hands_on, watched_by
 
 # Takes a region's parts, its type and whether it is the whole tree; returns equal parts.
 Rewrite = Callable[[list[Part], type, bool], list[Part]]
@@ -20,28 +19,19 @@ Atoms = dict[Any, Part]
 # The type of the region that a slot is in, or None, and whether the slot is a condition.
 _Place = tuple[type | None, bool]
 _OUTSIDE: _Place = (None, False)
-_SEALED: _Place = (None, True)
 
 
 def rewrite_regions(
-    tree: gp.PrimitiveTree,
-    grammar: Grammar,
-    rewrite: Rewrite,
-    atoms: Atoms,
-    type_: type | None = None,
+    nodes: Sequence[Node], grammar: Grammar, rewrite: Rewrite, atoms: Atoms, type_: type
 ) -> list[Part]:
     """Apply ``rewrite`` to every region, innermost first, and return the outermost."""
-    type_ = type_ or grammar.rule_type(tree)
-    known = grammar.by_id.get
-    parts = [known(id(node)) or grammar.part(node, atoms) for node in tree]
-    if sum([part.arity for part in parts]) != len(parts) - 1:
-        raise ValueError("the tree is malformed: its nodes do not match their arities")
+    parts = grammar.parts(nodes, atoms)
     if not grammar.all_logic:
         frozen = _frozen(parts, grammar)
         parts = _fold(parts, _places(parts, frozen, grammar, type_), grammar, rewrite, atoms)
         if frozen[0]:
             # Not a test, even if Boolean: tests may be run on the user's cases.
-            return [_atom(atoms, OUTCOME, list(parts[0].inner))]
+            return [_atom(atoms, OUTCOME, list(parts[0].inner or parts))]
     return rewrite(parts, type_, True)
 
 
@@ -67,23 +57,27 @@ def _places(
 ) -> list[tuple[_Place, bool, bool]]:
     """For each node: its place, whether it is logic there, and whether it opens a region."""
     places = []
-    pending: list[_Place] = [(root, False)]
-    for part, is_frozen in zip(parts, frozen):
-        type_, in_condition = place = pending.pop()
-        operand = _SEALED if place is _SEALED or part in grammar.sealed else _OUTSIDE
-        live = part.role in OPERATORS and not is_frozen and place is not _SEALED
-        inside = live and type_ is not None and grammar.continues(part, type_, in_condition)
-        opens = live and not inside and grammar.continues(part, part.node.ret, False)
+    pending: list[tuple[_Place, type]] = [((root, False), root)]
+    for part, is_frozen, watcher in zip(parts, frozen, watched_by(parts, grammar)):
+        place, slot = pending.pop()
+        type_, in_condition = place
+        inside = opens = False
+        if part.role in OPERATORS and not is_frozen and (not watcher or hands_on(part, grammar)):
+            own = grammar.region_type(part)
+            inside = type_ is not None and grammar.continues(part, type_, in_condition)
+            opens = not inside and issubclass(own, slot) and grammar.continues(part, own, False)
         places.append((place, inside, opens))
-        here = (part.node.ret, False) if opens else place
+        here = (own, False) if opens else place
         if not inside and not opens:
-            pending += [operand] * part.arity
+            operands = [_OUTSIDE] * part.arity
         elif part.role == BRANCH:
-            pending += [here, here] + [operand] * (part.arity - 2)
+            operands = [_OUTSIDE] * (part.arity - 2) + [here, here]
         elif part.role == IF:
-            pending += [here, here, (here[0], True)]
+            operands = [(here[0], True), here, here]
         else:
-            pending += [(here[0], True)] * part.arity
+            operands = [(here[0], True)] * part.arity
+        if operands:
+            pending += zip(operands[::-1], part.node.args[::-1])
     return places
 
 
@@ -105,7 +99,7 @@ def _fold(
             head = children[-3] if part.arity > 2 else len(backwards) - 1
             backwards[head:] = [_atom(atoms, BRANCH, backwards[head:][::-1], 2)]
         if opens:
-            region = rewrite(backwards[start:][::-1], part.node.ret, False)
+            region = rewrite(backwards[start:][::-1], grammar.region_type(part), False)
             backwards[start:] = _unwrap_leaves(region)[::-1]
         if type_ is not None and not inside:
             is_test = in_condition or grammar.is_boolean(type_)

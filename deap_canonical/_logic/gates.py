@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 IF, AND, OR, NOT, XOR, NAND, NOR = "if", "and", "or", "not", "xor", "nand", "nor"
+# Not a gate: a conditional whose last two operands are its arms, and whose test is its own affair.
+BRANCH = "branch"
 
 
 class Arm(NamedTuple):

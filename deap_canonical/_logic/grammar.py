@@ -1,76 +1,89 @@
-"""What the operators know about a primitive set."""
+"""A set as parts with roles: what the later stages work from."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from deap import gp
 
 from .cases import Cases
-from .effects import is_elementwise, uses_numpy
 from .gates import IF
-from .parts import BRANCH, CONDITIONALS, CONNECTIVES, FALSE, OUTCOME, TEST, TRUE, Node, Part
-from .probe import as_bit
-from .roles import Survey, is_adf, is_named
+from .known import as_bit
+from .parts import (
+    BRANCH,
+    CONDITIONALS,
+    CONNECTIVES,
+    FALSE,
+    OUTCOME,
+    TEST,
+    TRUE,
+    Node,
+    Part,
+    is_named,
+)
+from .samples import Samples
+from .survey import Survey
 
 Tool = TypeVar("Tool")
 
-_CONSTANT_NAME = re.compile(r"(^|_)(true|false|one|zero)_?$", re.IGNORECASE)
-
 
 class Grammar:
-    """Each node of a set as a part with its role."""
+    """One reading of a set: the ``roles`` of its primitives, with Boolean conditions or not."""
 
     def __init__(
         self,
-        pset: gp.PrimitiveSetTyped,
-        boolean: bool | None,
-        roles: Mapping[str, str] | None,
-        cases: Iterable[Sequence[Any]] | None,
-        actions: Iterable[str],
-        default: str | None,
+        survey: Survey,
+        roles: Sequence[str],
+        boolean: bool,
+        cases: Cases | None,
+        samples: Samples | None,
     ) -> None:
-        self.pset = pset
-        self.actions = (actions,) if isinstance(actions, str) else tuple(actions)
-        if default is not None and default not in self.actions:
-            raise ValueError(f"default must be one of the actions {self.actions}, got {default!r}")
-        self.declared = dict(roles or {})
-        survey = Survey(pset, boolean, self.declared, self.actions)
-        self.truth_type, self.boolean = survey.truth_type, survey.boolean
-        self.primitives = [Part(r, p.arity, p) for p, r in zip(survey.primitives, survey.roles)]
+        self.survey, self.boolean, self.cases, self.samples = survey, boolean, cases, samples
+        self.pset, self.truth_type = survey.pset, survey.truth_type
+        self.actions, self.holds_truth = survey.options.actions, survey.holds_truth
+        self.primitives = [
+            Part(role, meaning.node.arity, meaning.node, meaning=meaning)
+            for meaning, role in zip(survey.meanings, roles)
+        ]
         self.ephemerals = [t for t in survey.terminals if isinstance(t, gp.MetaEphemeral)]
         self.terminals = [
-            Part(self._terminal_role(t), 0, t)
-            for t in survey.terminals
-            if not isinstance(t, gp.MetaEphemeral)
+            self._terminal(t) for t in survey.terminals if not isinstance(t, gp.MetaEphemeral)
         ]
-        self.default = next((t for t in self.terminals if t.node.name == default), None)
+        parts = self.primitives + self.terminals
+        self.by_id = {id(part.node): part for part in parts}
+        self._by_key = {_key(part.node): part for part in parts}
         self._tools: dict[tuple[Any, ...], Any] = {}
-        self._index()
 
-        self.conditionals = {p.node.ret: p for p in reversed(self.primitives) if p.role == IF}
+        default = survey.options.default
+        self.default = next((t for t in self.terminals if t.node.name == default), None)
+        self.conditionals = {p.node.args[-1]: p for p in reversed(self.primitives) if p.role == IF}
         # The parts that conditions are written with, by role.
-        self.symbols = symbols = {
+        self.symbols = {
             part.role: part
-            for part in reversed(self.primitives + self.terminals)
-            if (part.gate or part.role in (TRUE, FALSE)) and self.holds_truth(part.node.ret)
+            for part in reversed(parts)
+            if (part.gate and self.region_type(part) is self.truth_type)
+            or (part.role in (TRUE, FALSE) and self.holds_truth(part.node.ret))
         }
-        if IF in symbols and symbols[IF].node.ret is not self.truth_type:
-            del symbols[IF]
         # Then a tree is one piece of logic, with nothing opaque to fold away.
-        self.all_logic = self.is_boolean(pset.ret) and all(
-            p.gate and p.node.ret is pset.ret for p in self.primitives
+        self.all_logic = (
+            self.is_boolean(self.pset.ret)
+            and all(p.gate and self.region_type(p) is self.truth_type for p in self.primitives)
+            and not any(part.acts for part in parts)
         )
-        self.sealed = self._sealed()
         self.has_branches = any(p.role == BRANCH for p in self.primitives)
-        self.cases = None if cases is None else self._read_cases(cases)
+        # A gate may return a subclass of the type that it works on.
+        self._wider = {
+            part.node.ret: self.region_type(part)
+            for part in self.primitives
+            if (part.gate or part.role == BRANCH)
+            and issubclass(self.region_type(part), self.pset.ret)
+        }
 
     def is_boolean(self, type_: type) -> bool:
         return self.boolean and type_ is self.truth_type
 
-    def holds_truth(self, type_: type) -> bool:
-        """Whether a node of this type may stand in a condition."""
-        return issubclass(type_, self.truth_type)
+    def region_type(self, part: Part) -> type:
+        """The type of the values that a gate or a conditional chooses between."""
+        return self.truth_type if part.role in CONNECTIVES else part.node.args[-1]
 
     def continues(self, part: Part, type_: type, in_condition: bool) -> bool:
         """Whether a node is logic where it stands, among rules that give a ``type_``."""
@@ -78,8 +91,9 @@ class Grammar:
         if role in CONNECTIVES:
             return in_condition or self.is_boolean(type_)
         if role in CONDITIONALS and in_condition:
-            return part.node.ret is self.truth_type and (role == IF or type_ is self.truth_type)
-        return role in CONDITIONALS and part.node.ret is type_
+            gives_truth = self.region_type(part) is self.truth_type
+            return gives_truth and (role == IF or type_ is self.truth_type)
+        return role in CONDITIONALS and self.region_type(part) is type_
 
     def tool(self, make: Callable[..., Tool], *arguments: Any) -> Tool:
         """``make(self, *arguments)``, made once: how later stages keep what they derive."""
@@ -95,7 +109,8 @@ class Grammar:
             )
         if not tree:
             raise ValueError("the tree is empty")
-        return tree[0].ret if len(tree) > 1 else self.pset.ret
+        type_ = tree[0].ret if len(tree) > 1 else self.pset.ret
+        return self._wider.get(type_, type_)
 
     def part(self, node: Node, literals: dict[Any, Any] | None = None) -> Part:
         """The part of a node that may be a copy of the set's own, or a literal."""
@@ -104,60 +119,49 @@ class Grammar:
             return part
         if not isinstance(node, gp.Terminal) or is_named(node):
             raise ValueError(f"the tree has {node.name}, which is not in this Logic's set")
-        part = Part(self._terminal_role(node), 0, node)
-        if part.role == TEST and self.is_boolean(node.ret):
+        part = self._terminal(node)
+        if part.role == TEST and self.survey.options.boolean and self.holds_truth(node.ret):
             raise ValueError(f"the tree has {node.value!r} where a Boolean value belongs")
         return part if literals is None else literals.setdefault(key, part)
 
-    def _sealed(self) -> set[Part]:
-        """The primitives whose operands must stay as they are.
+    def parts(self, nodes: Sequence[Node], literals: dict[Any, Any] | None = None) -> list[Part]:
+        known = self.by_id.get
+        parts = [known(id(node)) or self.part(node, literals) for node in nodes]
+        if sum([part.arity for part in parts]) != len(parts) - 1:
+            raise ValueError("the tree is malformed: its nodes do not match their arities")
+        return parts
 
-        With numpy, a rewrite can turn a constant column into a scalar, or one kind of bool into
-        another. A sum, or a division that catches exceptions, would tell them apart.
-        """
-        functions = {part: self.pset.context.get(part.node.name) for part in self.primitives}
-        if not any(map(uses_numpy, functions.values())):
-            return set()
-        truth = self.truth_type if self.boolean else None
-        return {
-            part
-            for part, function in functions.items()
-            if not part.gate
-            and not (
-                is_elementwise(function)
-                and not any(truth and issubclass(truth, slot) for slot in part.node.args)
-            )
-        }
+    def literal(self, value: Any, type_: type) -> gp.Terminal:
+        """A constant for a slot: as one of the set's ephemerals, if it has any of that type."""
+        for ephemeral in self.ephemerals:
+            if ephemeral.ret is type_:
+                node = object.__new__(ephemeral)  # its constructor would draw
+                node.value = value
+                return node
+        return gp.Terminal(value, False, type_)
 
-    def _terminal_role(self, node: Node) -> str:
+    def case_arguments(self) -> list[Part]:
+        """The arguments that can stand as a test, if there are cases to give them values."""
+        named = [part for part in self.terminals if self.cases and is_named(part.node)]
+        arguments = [part for part in named if part.node.value in self.pset.arguments]
+        return [part for part in arguments if self.holds_truth(part.node.ret)]
+
+    def cases_for(self, tests: Iterable[Part]) -> Cases | None:
+        """The user's cases, unless a test reads state, which no case can settle."""
+        reads = self.cases and any(t.reads for t in tests if t.role in (TEST, BRANCH))
+        return None if reads else self.cases
+
+    def _terminal(self, node: Node) -> Part:
         if node.name in self.actions:
-            return OUTCOME
-        value = node.value
-        if is_named(node):
-            # Scripts rebind named terminals as sensors, so the name must agree with the value.
-            is_fixed = _CONSTANT_NAME.search(value) and value not in self.pset.arguments
-            value = self.pset.context[value] if is_fixed else None
-        bit = as_bit(value)
-        return TEST if bit is None else TRUE if bit else FALSE
-
-    def _read_cases(self, rows: Iterable[Sequence[Any]]) -> Cases:
-        if any(is_adf(self.pset, p.node) for p in self.primitives):
-            raise ValueError("cases= cannot be used with ADFs, whose bodies differ by individual")
-        cases = Cases(self.pset, rows)
-        for part in self.terminals:
-            node = part.node
-            if is_named(node) and node.value in self.pset.arguments and self.holds_truth(node.ret):
-                cases.add_argument(part, self.boolean)
-        return cases
-
-    def _index(self) -> None:
-        parts = self.primitives + self.terminals
-        self.by_id = {id(part.node): part for part in parts}
-        self._by_key = {_key(part.node): part for part in parts}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._index()
+            return Part(OUTCOME, 0, node)
+        is_variable = is_named(node) and node.value not in self.survey.constants
+        value = self.survey.constants.get(node.value) if is_named(node) else node.value
+        part = Part({None: TEST, True: TRUE, False: FALSE}[as_bit(value)], 0, node)
+        part.reads = is_variable and node.value not in self.pset.arguments
+        # A name such as "sensor()" is code, which gp.compile runs.
+        acts = self.survey.options.acts(node)
+        part.acts = part.reads and (not node.value.isidentifier() if acts is None else acts)
+        return part
 
 
 def _key(node: Node) -> tuple[Any, ...]:

@@ -1,202 +1,199 @@
-"""Decide the role of every primitive of a set, and which of its types is Boolean."""
+"""Prove the role of one primitive: from its trace, or from its whole truth table."""
 
-from collections.abc import Mapping, Sequence
+import functools
+import itertools
+import math
+import operator
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from deap import gp
 
-from . import probe as _probe
-from .effects import may_have_effect
-from .gates import GATES, IF
-from .parts import BRANCH, CONDITIONALS, CONNECTIVES, EFFECT, OPERATORS, PURE, Node
+from .comparisons import RELATION_OF, Comparison, read_comparison
+from .effects import FUNCTION, Proof, prove
+from .gates import AND, BRANCH, GATES, IF, NOT, OR, XOR
+from .known import as_bit, is_constant, known_function
+from .tracing import ARGUMENT, CHOICE, CONSTANT, MASKED, WHERE, Term, argument, trace
 
-_DECLARABLE = sorted(OPERATORS | {PURE, EFFECT})
-_EPHEMERAL_DRAWS = 64
+CHOICES = (CHOICE, WHERE, MASKED)
+# What a call gives if it raises, and if it may not be made.
+FAILED, UNKNOWN = object(), object()
 
-
-def members(by_type: Mapping[type, list[Node]]) -> list[Node]:
-    """Each node once. ``pset.mapping`` would lose those that share a name."""
-    return list({id(node): node for nodes in by_type.values() for node in nodes}.values())
-
-
-def is_adf(pset: Any, primitive: Node) -> bool:
-    # Once compiled, the latest ADF body sits in the context, with a context as its globals.
-    function = pset.context.get(primitive.name)
-    return (
-        not callable(function)
-        or getattr(function, "__globals__", {}).get("__builtins__", 0) is None
-    )
-
-
-def is_named(terminal: Node) -> bool:
-    return bool(terminal.conv_fct is str)
+_TRUTH_GATES: dict[Any, str] = {
+    operator.not_: NOT,
+    np.logical_not: NOT,
+    np.logical_and: AND,
+    np.logical_or: OR,
+    np.logical_xor: XOR,
+}
+_PREDICATES = {*RELATION_OF, *_TRUTH_GATES, operator.truth, isinstance} | {
+    getattr(module, name) for module in (math, np) for name in ("isnan", "isinf", "isfinite")
+}
+_BIT_KEEPERS = (operator.and_, operator.or_, operator.xor, operator.mul, np.minimum, np.maximum)
+_MOST_ROWS = 4096
 
 
-class Survey:
-    """What probing and the user's word say of a primitive set."""
+class Meaning:
+    """All that is proven of a primitive. Without a ``function``, that is nothing."""
 
-    def __init__(
-        self, pset: Any, boolean: bool | None, declared: Mapping[str, str], actions: Sequence[str]
-    ) -> None:
-        self._pset = pset
-        self._declared = declared
-        self._actions = actions
-        self.primitives = members(pset.primitives)
-        self.terminals = members(pset.terminals)
-        self._check_declared()
-        self._acting = {p.name for p in self.primitives if self._may_act(p)}
-        self._probed = [
-            p
-            for p in self.primitives
-            if p.name not in self._acting and p.arity and not is_adf(pset, p)
-        ]
-        self._bits: Sequence[Any] = _probe.BITS
-        # The type of conditions, and whether its values are only ever 0 and 1.
-        self.truth_type: type = pset.ret
-        self.boolean = False
-        with _probe.quietly():
-            self._settle_truth_type(boolean)
-            self.roles = [self._role(primitive) for primitive in self.primitives]
-            self._check_actions()
-        if not set(self.roles) & (OPERATORS if self.boolean else CONDITIONALS):
-            acting = ", ".join(sorted(self._acting))
-            raise ValueError(
-                "found no logic in this primitive set: name its conditionals, as in "
-                "roles={'if_food_ahead': 'branch'}, or pass boolean=True if it has gates and "
-                "all its values are 0 or 1"
-                + (f" (not probed, since they may have side effects: {acting})" if acting else "")
-            )
+    def __init__(self, node: gp.Primitive, function: Any) -> None:
+        self.node, self.function = node, function
+        self._arguments = [argument(index) for index in range(node.arity)]
+        self.proof = prove(function, node.args) if function else Proof.failed()
+        self.term = trace(function, self._arguments) if function else None
+        self.chooses = self.conditional() is not None
+        if self.term and self.term.head == MASKED and self.chooses:
+            # Only a column has such a method, whatever type its slot is given.
+            self.proof = prove(function, [np.ndarray] * node.arity)
+        self.mark = self.proof.mark  # the user's word may replace it
+        heads = [term.head for term in self.term.walk()] if self.term else [None]
+        self.needs_columns = MASKED in heads
+        self.wants_pandas = self.needs_columns or self.proof.uses_pandas
+        self.uses_columns = self.proof.on_columns or WHERE in heads or MASKED in heads
+        # It takes a truth value in Python: it hands on an arm as it is, and tests no column.
+        self.takes_scalars = heads[0] in (CHOICE, operator.not_) and not self.uses_columns
 
-    def _check_declared(self) -> None:
-        for name, role in self._declared.items():
-            named = [p for p in self.primitives if p.name == name]
-            if not named:
-                known = ", ".join(sorted({p.name for p in self.primitives}))
-                raise ValueError(f"roles names {name!r}, but the set's primitives are: {known}")
-            if role not in _DECLARABLE:
-                raise ValueError(f"roles[{name!r}] must be one of {_DECLARABLE}, got {role!r}")
-            for p in named:
-                if (role in GATES and p.arity != GATES[role].arity) or (
-                    role == BRANCH and p.arity < 2
-                ):
-                    raise ValueError(f"{name} takes {p.arity} arguments, so it cannot be {role!r}")
-                if role in OPERATORS and not _uniform(p.args[-2:], p.ret):
-                    raise ValueError(
-                        f"{name} can be {role!r} only if it returns its operands' type"
-                    )
+    @property
+    def may_be_called(self) -> bool:
+        return self.mark == FUNCTION and self.proof.terminates
 
-    def _may_act(self, primitive: Node) -> bool:
-        if primitive.name in self._declared:
-            return self._declared[primitive.name] == EFFECT
-        if is_adf(self._pset, primitive):
-            return False
-        return not primitive.arity or may_have_effect(self._pset.context[primitive.name])
+    def result(self, values: Sequence[Any]) -> Any:
+        """What it returns for plain values: FAILED if it raises, UNKNOWN if we may not look."""
+        if not self.may_be_called:
+            term = self.function and trace(self.function, values)
+            return term.operands[0] if term and term.head == CONSTANT else UNKNOWN
+        try:
+            with warnings.catch_warnings(), np.errstate(all="ignore"):
+                warnings.simplefilter("ignore")
+                result = self.function(*values)
+        except Exception:
+            return FAILED
+        return result[()] if isinstance(result, np.ndarray) and not result.ndim else result
 
-    def _settle_truth_type(self, boolean: bool | None) -> None:
-        slots = [slot for p in self.primitives for slot in p.args]
-        typed_bool = next((t for t in (bool, np.bool_) if t in slots), None)
-        tested = [p.args[0] for p in self.primitives if self._conditional(p) == IF]
-        widest = [t for t in tested if not any(t is not u and issubclass(t, u) for u in tested)]
-        self.truth_type = typed_bool or (widest[0] if widest else self._pset.ret)
-        if boolean is None and self.truth_type is object:
-            gates = [p.name for p in self.primitives if self._gate(p, _probe.BITS) in CONNECTIVES]
-            if gates:
-                raise ValueError(
-                    f"this untyped set is ambiguous: {', '.join(gates)} would count as "
-                    "logic only if every value is 0 or 1. Pass boolean=True if that is so, and "
-                    "boolean=False if not"
-                )
-        if boolean or (boolean is None and typed_bool):
-            constants = [value for t in self._truth_terminals() for value in self._values(t)]
-            if typed_bool and all(isinstance(value, bool | np.bool_) for value in constants):
-                self._bits = (False, True)  # np.invert negates these, but not 0 and 1
-            fault = self._non_boolean()
-            if fault and boolean:
-                raise ValueError(
-                    f"boolean=True, but {fault}, which is neither 0 nor 1. Pass boolean=False, "
-                    "vouch for a gate in roles=, or list in actions= the terminals that end the "
-                    "evaluation"
-                )
-            self.boolean = not fault
+    def gate_on_bits(self, bits: Sequence[Any]) -> str | None:
+        """The gate whose whole table it has, on every way of writing 0 and 1."""
+        roles = [role for role, gate in GATES.items() if gate.arity == self.node.arity]
+        for row in itertools.product(bits, repeat=self.node.arity):
+            if not roles:
+                break
+            bit = as_bit(self.result(row))
+            roles = [role for role in roles if GATES[role].result([*map(bool, row)]) is bit]
+        return roles[0] if roles else None
 
-    def _truth_terminals(self) -> list[Node]:
-        return [t for t in self.terminals if issubclass(t.ret, self.truth_type)]
-
-    def _non_boolean(self) -> str | None:
-        """Something of the truth type that is neither 0 nor 1, if probing finds any."""
-        for terminal in self._truth_terminals():
-            for value in self._values(terminal):
-                if _probe.as_bit(value) is None and terminal.name not in self._actions:
-                    return f"the terminal {terminal.name} is {value!r}"
-        for p in self._probed:
-            vouched = self._declared.get(p.name) in OPERATORS
-            if issubclass(p.ret, self.truth_type) and not vouched:
-                slots = [self._bits if s is self.truth_type else (0, 1, 2, -1) for s in p.args]
-                if fault := _probe.non_boolean_result(self._pset.context[p.name], slots):
-                    return p.name + fault
+    def gate_on_any_values(self) -> str | None:
+        """The gate that gives the truth of its result from the truth of its operands."""
+        for role, gate in GATES.items():
+            if self.term and gate.arity == self.node.arity and role != IF:
+                rows = itertools.product((False, True), repeat=gate.arity)
+                if all(_truth(self.term, row) is gate.result(row) for row in rows):
+                    return role
         return None
 
-    def _values(self, terminal: Node) -> list[Any]:
-        """Values that a terminal takes, as far as they can be known before a run."""
-        if isinstance(terminal, gp.MetaEphemeral):
-            return [terminal().value for _ in range(_EPHEMERAL_DRAWS)]
-        if not is_named(terminal):
-            return [terminal.value]
-        if terminal.value in self._pset.arguments:
+    def conditional(self, bits: Sequence[Any] = ()) -> str | None:
+        """IF or BRANCH if it hands on one of its last two operands, and looks at neither.
+
+        With ``bits``, these are all the values that its first operand can have.
+        """
+        arms = self._arguments[-2:]
+        if bits and self.node.arity == 3 and self.function:
+            terms = [trace(self.function, [bit, *arms]) for bit in bits]
+            if all(t and _arms_taken(t, []) == [arms[not b]] for t, b in zip(terms, bits)):
+                return IF
+        if not self.term or len(arms) < 2 or set(_arms_taken(self.term, [])) != set(arms):
+            return None
+        if any(each in arms for test in _tests(self.term) for each in test.walk()):
+            return None
+        return IF if self._taken_by_truth() == [arms[:1], arms[1:]] else BRANCH
+
+    def is_guarded_if(self) -> bool:
+        """Whether it is an IF but for state, as in ``a if test and armed else b``."""
+        own = self._arguments[:1]
+        tests = _tests(self.term) if self.term else []
+        reads_test = any(test not in own and own[0] in test.walk() for test in tests)
+        return self._taken_by_truth()[1:] == [self._arguments[2:]] and not reads_test
+
+    def _taken_by_truth(self) -> list[list[Term]]:
+        if not self.term or self.node.arity != 3:
             return []
-        value = self._pset.context[terminal.value]
-        return [] if callable(value) or np.ndim(value) else [value]
+        return [_arms_taken(self.term, [truth]) for truth in (True, False)]
 
-    def _gate(self, p: Node, values: Sequence[Any]) -> str | None:
-        if not _uniform([*p.args, p.ret], self.truth_type):
+    @functools.cached_property
+    def comparison(self) -> Comparison | None:
+        """The comparison that it returns or, for a branch, that chooses its first arm."""
+        if not self.term or self.mark != FUNCTION:
             return None
-        if p.name in self._declared or not any(p is probed for probed in self._probed):
-            return self._declared.get(p.name)
-        return _probe.gate_role(self._pset.context[p.name], p.arity, values)
+        test, arms = self.term, self._arguments[-2:]
+        if self.chooses and set(test.operands[1:]) == set(arms):
+            ways = [Term(CONSTANT, (arm == arms[0],)) for arm in test.operands[1:]]
+            test = Term(CHOICE, (test.operands[0], *ways))
+        return read_comparison(test)
 
-    def _conditional(self, p: Node) -> str | None:
-        declared = self._declared.get(p.name)
-        if p.arity < 3 or declared not in (None, IF) or not _uniform(p.args[-2:], p.ret):
-            return declared
-        if not any(p is probed for probed in self._probed):
-            return None
-        slots = [
-            self._bits if self.boolean and slot is self.truth_type else _probe.ANYTHING
-            for slot in p.args[:-2]
-        ]
-        # Even a declared IF is only a branch if it tests something other than truthiness.
-        return _probe.conditional_role(self._pset.context[p.name], slots) or declared
+    def gives_bits(self, is_bit: Sequence[bool], bits: Sequence[Any]) -> bool:
+        """Whether it is proven to return only 0 or 1, given which of its operands are bits."""
+        if self.term and _is_bit(self.term, is_bit):
+            return True
+        if not all(is_bit) or len(bits) ** len(is_bit) > _MOST_ROWS:
+            return False
+        rows = itertools.product(bits, repeat=len(is_bit))
+        return all(as_bit(self.result(row)) is not None for row in rows)
 
-    def _role(self, p: Node) -> str:
-        if p.name in self._acting:
-            return EFFECT
-        role = self._conditional(p)
-        if role not in CONDITIONALS:
-            role = self._gate(p, self._bits if self.boolean else _probe.ANYTHING)
-            if role == IF and not self.boolean:
-                return PURE
-        if role == IF and p.args[0] is not self.truth_type:
-            return BRANCH
-        return role or PURE
+    def counterexample(self, slots: Sequence[Sequence[Any]]) -> str | None:
+        """A call that gives neither 0 nor 1, as text, if these values hold one."""
+        for row in itertools.islice(itertools.product(*slots), _MOST_ROWS * self.may_be_called):
+            result = self.result(row)
+            if is_constant(result) and as_bit(result) is None:
+                return f"{self.node.name}({', '.join(map(str, row))}) is {result}"
+        return None
 
-    def _check_actions(self) -> None:
-        named = {t.name for t in self.terminals if t.name not in self._pset.arguments}
-        if unknown := [name for name in self._actions if name not in named]:
-            raise ValueError(f"actions names {unknown[0]!r}, which is not a terminal of the set")
-        halting = [t for t in self.terminals if t.name in self._actions]
-        if any(not self.boolean or t.ret is not self.truth_type for t in halting):
-            raise ValueError(
-                "actions= is for terminals that can stand in a Boolean condition: pass "
-                "boolean=True with it, or leave it out if they are only outcomes"
-            )
-        values = [self._pset.context[t.value] if is_named(t) else t.value for t in halting]
-        for p, role in zip(self.primitives, self.roles):
-            if values and role in GATES and p.name not in self._declared:
-                if _probe.passes_actions_up(self._pset.context[p.name], role, values):
-                    continue
-                raise ValueError(f"{p.name} does not return the first action that it reaches")
+    def passes_actions_up(self, role: str, actions: Sequence[Any]) -> bool:
+        """Whether the first action that a short-circuit evaluation meets is its result."""
+        gate = GATES[role]
+        for row in itertools.product((False, True, *actions), repeat=gate.arity):
+            reached = row[0], row[gate.arm(row[0] is True).operand or 0]
+            halts = [value for value in reached if not isinstance(value, bool)]
+            result = self.result(row)
+            if result is not halts[0] if halts else as_bit(result) is None:
+                return False
+        return True
 
 
-def _uniform(slots: Sequence[type], type_: type) -> bool:
-    return all(slot is type_ for slot in slots)
+def _truth(term: Term, truths: Sequence[bool]) -> bool | None:
+    """A term's truth, if that of the first arguments settles it."""
+    head, operands = term
+    if head == ARGUMENT:
+        return truths[operands[0]] if operands[0] < len(truths) else None
+    if head == CONSTANT:
+        return bool(operands[0])
+    known = [_truth(operand, truths) for operand in operands]
+    if head in CHOICES:
+        return None if known[0] is None else known[1 if known[0] else 2]
+    if None in known or head not in (*_TRUTH_GATES, operator.truth):
+        return None
+    return known[0] if head is operator.truth else GATES[_TRUTH_GATES[head]].result(known)  # type: ignore[arg-type]
+
+
+def _arms_taken(term: Term, truths: Sequence[bool]) -> list[Term]:
+    if term.head not in CHOICES:
+        return [term]
+    test, *arms = term.operands
+    truth = _truth(test, truths)
+    taken = arms if truth is None else [arms[not truth]]
+    return list(dict.fromkeys(each for arm in taken for each in _arms_taken(arm, truths)))
+
+
+def _tests(term: Term) -> list[Term]:
+    return [each.operands[0] for each in term.walk() if each.head in CHOICES]
+
+
+def _is_bit(term: Term, is_bit: Sequence[bool]) -> bool:
+    head, operands = term
+    if head in (ARGUMENT, CONSTANT):
+        return is_bit[operands[0]] if head == ARGUMENT else as_bit(operands[0]) is not None
+    if head in CHOICES or head in _BIT_KEEPERS:
+        return all(_is_bit(operand, is_bit) for operand in operands[head in CHOICES :])
+    if head in (int, float):
+        return len(operands) == 1 and _is_bit(operands[0], is_bit)
+    is_pandas_test = known_function(head) and head.__name__ in ("isna", "notna")
+    return head in _PREDICATES or bool(is_pandas_test)

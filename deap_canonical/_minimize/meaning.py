@@ -1,75 +1,15 @@
 """What a region of logic does: the set of inputs on which it gives each result."""
 
-import functools
-from collections.abc import Iterable, Sequence
-from typing import Any
-
-from deap import gp
+from collections.abc import Sequence
 
 from .._logic.gates import Gate
-from .._logic.grammar import Grammar
-from .._logic.parts import BRANCH, NO, OUTCOME, TEST, TRUE, YES, Part, nodes_of
-from .._logic.probe import as_bit
-from .._logic.roles import is_adf, is_named
-from .bdd import Diagrams
+from .._logic.parts import BRANCH, NO, OUTCOME, TEST, TRUE, YES, Part
+from .space import Inputs, Space
 
-# A set of inputs: an int with a bit for each, or an InputSet. Both have &, |, ^ and bit_count.
-Inputs = Any
 # The inputs that give each outcome. No set is empty, and a table is never changed once made.
 Table = dict[Part, Inputs]
 
-MOST_TABLE_TESTS = 16
-_LARGEST_CONSTANT = 32
 _NO_OUTCOMES: Table = {}
-
-
-@functools.cache
-def _columns(count: int) -> list[int]:
-    """The columns of a truth table."""
-    everything = (1 << (1 << count)) - 1
-    return [everything // ((1 << (1 << index)) + 1) for index in range(count)]
-
-
-class Space:
-    """The inputs of some tests: the user's cases, or else every combination of results.
-
-    A ``blind`` space has no inputs, so that logic too large to judge can still be parsed.
-    """
-
-    def __init__(self, parts: Iterable[Part], grammar: Grammar, blind: bool = False) -> None:
-        tests = [part for part in dict.fromkeys(parts) if part.role in (TEST, BRANCH)]
-        cases = grammar.cases
-        self.symbolic = blind or (not cases and len(tests) > MOST_TABLE_TESTS)
-        self.everything: Inputs
-        self.nothing: Inputs = 0
-        sets: Sequence[Inputs]
-        if blind:
-            self.everything, sets = 0, [0] * len(tests)
-        elif cases:
-            self.everything, sets = cases.everything, [cases.passing(test) for test in tests]
-        elif self.symbolic:
-            diagrams = Diagrams()
-            self.everything, self.nothing = diagrams.everything, diagrams.nothing
-            sets = [diagrams.passing(level) for level in range(len(tests))]
-        else:
-            self.everything, sets = (1 << (1 << len(tests))) - 1, _columns(len(tests))
-        self.passing: dict[Part, Inputs] = dict(zip(tests, sets))
-        for test in tests:
-            if test.inner and not cases and (truth := _constant(test, grammar)) is not None:
-                self.passing[test] = self.everything if truth else self.nothing
-
-
-def _constant(test: Part, grammar: Grammar) -> bool | None:
-    """The result of a test on literals alone, such as ``lt(0.3, 0.7)``."""
-    if test.arity or test.size > _LARGEST_CONSTANT:
-        return None
-    nodes = nodes_of([test])
-    if any(is_adf(grammar.pset, node) if node.arity else is_named(node) for node in nodes):
-        return None
-    try:
-        return as_bit(eval(str(gp.PrimitiveTree(nodes)), grammar.pset.context))
-    except (ArithmeticError, ValueError):
-        return None
 
 
 class Expr:

@@ -9,7 +9,8 @@ from operator import or_
 from .._logic.gates import GATES, IF, NOT
 from .._logic.parts import FALSE, TRUE, Part
 from .._rule import TooLarge
-from .meaning import Expr, Inputs, Space, arms, combine, reaching
+from .meaning import Expr, arms, combine, reaching
+from .space import Inputs, Space
 
 _MOST_SPARES = 48
 _MOST_ROUNDS = 8

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from .._logic.parts import BRANCH, NO, TEST, YES, Part
+from .._logic.parts import NO, TEST, YES, Part
 from .._rule import Rule, RuleList, Test, TooLarge
-from .meaning import Expr, Inputs, Space
+from .meaning import Expr
+from .space import Inputs, Space, tests_in
 
 # Each possible outcome, with the inputs on which it is right. These sets may overlap.
 Valid = dict[Part, Inputs]
@@ -14,7 +15,7 @@ _MOST_CHOICES = 64
 
 def choices(expr: Expr, space: Space, default: Part | None) -> tuple[list[Part], Valid]:
     """The tests to choose from, and the outcomes. A Boolean result may also be a test's."""
-    tests = [part for part in dict.fromkeys(expr.parts()) if part.role in (TEST, BRANCH)]
+    tests = tests_in(expr.parts())
     valid = expr.table(space, default)
     if YES in valid and NO in valid:
         for test in tests:

@@ -1,129 +1,146 @@
-"""Rules as a Python module and as a Graphviz graph."""
+"""A listing as a Python module that gives the tree's answers."""
 
-import ast
-import builtins
-import contextlib
-import inspect
 import keyword
-import math
-import operator
 import textwrap
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-import numpy as np
 from deap import gp
 
+from deap_mhc._shared.options import COMPILABLE_HEIGHT
+
+from .._form.watchers import hands_on
 from .._logic.grammar import Grammar
-from .._logic.parts import OPERATORS, Part, nodes_of
-from .._logic.roles import is_named
-from .._minimize.meaning import Expr
-from .._rule import RuleList
+from .._logic.parts import CONDITIONALS, Part, is_named
+from .._logic.tracing import WHERE
+from .definitions import Unwritable, definition, literal_source
 from .infix import Infix
+from .shortest import Listing, wholes
+
+_BY_COLUMN = """\
+if any(getattr(value, "ndim", 0) for value in [{arguments}]):
+    import numpy
+
+    rows = zip(*numpy.broadcast_arrays({arguments}))
+    return numpy.array([{name}(*row{keywords}) for row in rows])
+"""
+_BY_COLUMN_NAMES = {"any", "getattr", "numpy", "row", "rows", "zip"}
+_AS_THE_TREE = "If the tree takes whole columns, so does this: a row alone may get another answer."
 
 
-def as_python(rows: RuleList[Expr], parts: list[Part], grammar: Grammar, name: str) -> str:
-    if not name.isidentifier() or keyword.iskeyword(name) or name in grammar.pset.context:
-        raise ValueError(f"name must be an identifier that the set does not use, got {name!r}")
-    pset = grammar.pset
-    is_listed = not any(row.outcome.acts and row.outcome.children for row in rows)
-    if not is_listed or OPERATORS.intersection(grammar.declared.values()):
-        # Only the set's own primitives can express lazy logic, or an action inside a condition.
-        nodes = nodes_of(parts)
-        body = [f"return {gp.PrimitiveTree(nodes)}"]
-        used = [
-            n.name if hasattr(n, "args") else n.value
-            for n in nodes
-            if hasattr(n, "args") or is_named(n)
-        ]
-        names = [each for each in dict.fromkeys(used) if each not in pset.arguments]
-    else:
-        infix = Infix(grammar, python=True)
-        body = []
-        for row in rows:
-            body += [f"if {infix(test.code)}:" for test in row.tests]
-            body.append(f"{'    ' if row.tests else ''}return {infix(row.outcome)}")
-        names = list(infix.names)
-    definitions = {
-        each: _definition(each, pset.context.get(each, Ellipsis), pset) for each in names
-    }
-    wanted = [each for each, text in definitions.items() if text is None]
-    parameters = ", ".join([*pset.arguments, *(["*", *wanted] if wanted else [])])
-    function = f"def {name}({parameters}):\n" + textwrap.indent("\n".join(body), "    ")
-    head = "\n".join(text for text in definitions.values() if text)
-    return f"{head.strip()}\n\n\n{function}\n".lstrip()
+@dataclass(frozen=True)
+class Program:
+    """All of a module but its function's name, as plain text."""
+
+    head: str = ""
+    arguments: tuple[str, ...] = ()
+    wanted: tuple[str, ...] = ()  # what the caller must pass by keyword
+    body: str = ""
+    splits_columns: bool = False
+    taken: frozenset[str] = frozenset()
+    refusal: str = ""
+
+    def source(self, name: str) -> str:
+        if self.refusal:
+            raise ValueError(f"this tree cannot be written as Python: {self.refusal}")
+        if not name.isidentifier() or keyword.iskeyword(name) or name in self.taken:
+            raise ValueError(f"name must be an identifier that the set does not use, got {name!r}")
+        body = self.body
+        if self.splits_columns:
+            keywords = "".join(f", {each}={each}" for each in self.wanted)
+            arguments = ", ".join(self.arguments)
+            body = _BY_COLUMN.format(name=name, arguments=arguments, keywords=keywords) + body
+        parameters = ", ".join([*self.arguments, *(["*", *self.wanted] if self.wanted else [])])
+        function = f"def {name}({parameters}):\n{textwrap.indent(body, '    ')}\n"
+        source = f"{self.head}\n\n\n{function}".lstrip()
+        try:
+            compile(source, name, "exec")
+        except (SyntaxError, RecursionError, MemoryError) as error:
+            raise ValueError(f"this tree cannot be written as Python: {error}") from None
+        return source
 
 
-def _definition(name: str, value: Any, pset: Any) -> str | None:
-    """Source that binds ``name`` to the value without the user's script, if there is any."""
-    own_name = getattr(value, "__name__", "")
-    for module in (builtins, operator, math, np):
-        if own_name and vars(module).get(own_name) is value:
-            alias = f" as {name}" if name != own_name else ""
-            return f"from {module.__name__} import {own_name}{alias}"
-    taken = {*pset.context, *pset.arguments}
-    if inspect.isfunction(value) and (
-        name == own_name or own_name not in {*taken, *vars(builtins)}
-    ):
-        source = _self_contained_source(value, taken)
-        return source and source + ("" if name == own_name else f"\n{name} = {own_name}\n")
-    with contextlib.suppress(ValueError, SyntaxError):
-        if value is not Ellipsis and ast.literal_eval(repr(value)) == value:
-            return f"{name} = {value!r}"
-    return None
-
-
-def _self_contained_source(function: Any, taken: set[str]) -> str | None:
-    """The source of a function that needs nothing but modules and builtins, none ``taken``."""
+def program_of(
+    listing: Listing,
+    tree: gp.PrimitiveTree,
+    shortened: Callable[[], gp.PrimitiveTree],
+    grammar: Grammar,
+    remark: str,
+) -> Program:
+    """Statements that follow the listing or, where those would be wrong, the set's own calls."""
+    pset, parts, imports = grammar.pset, grammar.parts(tree), set[str]()
+    names_in_use = {*pset.context, *pset.arguments}
+    is_elementwise = all(part.meaning.proof.elementwise for part in parts if part.meaning)
+    splits_columns = is_elementwise and not grammar.survey.takes_scalars and bool(pset.arguments)
     try:
-        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, SyntaxError):
-        return None
-    if not isinstance(definition, ast.FunctionDef) or definition.name != function.__name__:
-        return None
-    defaults = [*definition.args.defaults, *filter(None, definition.args.kw_defaults)]
-    if definition.decorator_list or function.__closure__:
-        return None
-    if not all(isinstance(default, ast.Constant) for default in defaults):
-        return None
-    definition.returns = None
-    for node in ast.walk(definition):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-    used = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
-    used -= set(function.__code__.co_varnames)
-    if used & taken:
-        return None
-    outside = sorted(used & function.__globals__.keys())
-    imports = []
-    for name in outside:
-        module = function.__globals__[name]
-        if not inspect.ismodule(module):
-            return None
-        alias = f" as {name}" if name != module.__name__ else ""
-        imports.append(f"import {module.__name__}{alias}\n")
-    return f"{''.join(imports)}\n\n{ast.unparse(definition)}\n"
+        if _runs_row_by_row(listing, parts, grammar, is_elementwise) and not (
+            splits_columns and _BY_COLUMN_NAMES & names_in_use
+        ):
+            infix = Infix(grammar, lambda value: literal_source(value, imports))
+            body, names = "\n".join(_statements(listing, infix)), list(infix.names)
+        else:
+            splits_columns = False
+            remark = "" if is_elementwise else _AS_THE_TREE
+            body, names = _as_calls(grammar.parts(shortened()), imports)
+        names = [name for name in names if name not in pset.arguments]
+        definitions = {name: definition(name, grammar, imports) for name in names}
+        for module in imports & names_in_use:
+            if getattr(pset.context.get(module), "__name__", "") != module or module in names:
+                raise Unwritable(f"it needs the module {module}, but the set uses that name")
+    except Unwritable as error:
+        return Program(refusal=str(error))
+    head = [f"# {remark}"] * bool(remark) + [f"import {module}" for module in sorted(imports)]
+    head += sorted(filter(None, definitions.values()), key=lambda text: not text.startswith("from"))
+    wanted = tuple(name for name, text in definitions.items() if text is None)
+    taken = frozenset({*names_in_use, *imports, *(_BY_COLUMN_NAMES if splits_columns else ())})
+    return Program("\n".join(head).strip(), (*pset.arguments,), wanted, body, splits_columns, taken)
 
 
-def as_dot(rules: Sequence[tuple[str | None, str, int | None]]) -> str:
-    lines = ["digraph rules {", "  node [shape=box];"]
-    for index, (condition, outcome, cases) in enumerate(rules):
-        label = _escaped(outcome) + ("" if cases is None else f"\\n{count_text(cases)}")
-        lines.append(f'  outcome{index} [label="{label}", style=rounded];')
-        if condition is not None:
-            following = "outcome" if index == len(rules) - 2 else "test"
-            lines += [
-                f'  test{index} [label="{_escaped(condition)}"];',
-                f'  test{index} -> outcome{index} [label="yes"];',
-                f'  test{index} -> {following}{index + 1} [label="no"];',
-                f"  {{ rank=same; test{index}; outcome{index}; }}",
-            ]
-    return "\n".join([*lines, "}\n"])
+def _runs_row_by_row(
+    listing: Listing, parts: list[Part], grammar: Grammar, is_elementwise: bool
+) -> bool:
+    """Whether Python's ``if`` does what the tree's logic does."""
+    survey = grammar.survey
+    # Python would skip an effect in an arm not taken. A declared role may be a lazy one.
+    if any(part.acts or survey.options.declared_role(part.node) for part in parts):
+        return False
+    if any(whole.acts and whole.children for whole in wholes(listing)) and grammar.actions:
+        return False
+    is_proven = not any(part.reads for part in parts if part.meaning)
+    if is_elementwise or (is_proven and survey.takes_scalars and not survey.on_columns):
+        return True
+    conditionals = [part for part in parts if part.role in CONDITIONALS]
+    return parts[0] in conditionals and all(hands_on(part, grammar) for part in conditionals)
 
 
-def count_text(cases: int) -> str:
-    return f"{cases} case{'' if cases == 1 else 's'}"
+def _statements(listing: Listing, infix: Infix) -> Iterator[str]:
+    for rule in listing:
+        indent = "    " if rule.tests else ""
+        yield from (f"if {infix(test.code)}:" for test in rule.tests)
+        if isinstance(rule.outcome, list):
+            yield from (indent + line for line in _statements(rule.outcome, infix))
+        else:
+            yield f"{indent}return {infix(rule.outcome)}"
 
 
-def _escaped(text: str) -> str:
-    return text.translate({ord("\\"): "\\\\", ord('"'): '\\"', ord("&"): "&amp;", ord("\n"): "\\n"})
+def _as_calls(parts: list[Part], imports: set[str]) -> tuple[str, list[str]]:
+    """One expression, with a line for each rule of its chain, and the names that it uses."""
+    names: dict[str, None] = {}
+    stack: list[tuple[str, int]] = []
+    for part in reversed(parts):
+        node, operands = part.node, [stack.pop() for _ in range(part.arity)]
+        texts, height = [text for text, _ in operands], max([-1, *(h for _, h in operands)]) + 1
+        if height > COMPILABLE_HEIGHT:
+            raise Unwritable("it is nested more deeply than Python allows")
+        if part.role in CONDITIONALS and operands[-1][1] > 1:
+            texts[-2:] = [f"{texts[-2]},\n       {texts[-1]}"]
+        if part.meaning or is_named(node):
+            names[name := node.name if part.meaning else node.value] = None
+            stack.append((f"{name}({', '.join(texts)})" if part.meaning else name, height))
+        else:
+            stack.append((literal_source(node.value, imports), 0))
+    if not all(name.isidentifier() for name in names):
+        raise Unwritable("the name of a terminal or a primitive is not an identifier")
+    term = parts[0].meaning and parts[0].meaning.term
+    # For one row, np.where gives an array of no dimensions.
+    return f"return {stack[0][0]}{'[()]' if term and term.head == WHERE else ''}", list(names)

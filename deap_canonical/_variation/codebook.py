@@ -27,7 +27,7 @@ class Codebook:
         # Whether a test that stands as the result counts for its truth value, or is an outcome.
         self.as_truth = self.boolean and (not self.conditional or bool(grammar.default))
         self.writer, self.grower = grammar.tool(node_writer), grammar.tool(Grower)
-        arguments = grammar.cases.arguments if grammar.cases else {}
+        arguments = grammar.case_arguments()
         parts = dict.fromkeys([*arguments, *grammar.terminals, *grammar.primitives])
         self.numbers = {part: number for number, part in enumerate(parts)}
         # The tests that are one terminal, by key and then truth. Sharing them spares making them.
@@ -37,7 +37,9 @@ class Codebook:
             if not part.arity
         }
         self.default = self.numbers[grammar.default] if grammar.default else -1
-        self.cases = grammar.cases.argument_rows() if grammar.cases else np.zeros((0, 0), np.uint8)
+        self.cases = (
+            grammar.cases.truths(arguments) if grammar.cases else np.zeros((0, 0), np.uint8)
+        )
         named = [(part.node.name, self._word(part)) for part in parts]
         named += [(each.name, LITERAL.to_bytes(WORD, sys.byteorder)) for each in grammar.ephemerals]
         uses = Counter(name for name, _ in named)

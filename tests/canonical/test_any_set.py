@@ -53,7 +53,6 @@ def test_equivalent_never_says_yes_wrongly(case):
 def test_exported_function_behaves_alike(case):
     for tree in trees(case):
         listing = rules(tree, logic=case.logic)
-        assert len(listing.splitlines()) == len(listing.rows)
         namespace = {}
         exec(listing.to_python(), namespace)
         program = namespace["program"]

@@ -29,7 +29,7 @@ def roles_shown(logic):
         ("columns", {"logical_and": "and", "logical_not": "not", "where": "if", "less": "opaque"}),
         ("columns on cases", {"invert": "not"}),
         ("lazy ant", {"if_food": "branch", "prog2": "opaque"}),
-        ("eager effects", {"sense": "effect", "step": "effect", "and_": "and"}),
+        ("eager effects", {"sense": "opaque", "step": "effect", "and_": "and"}),
         ("robot", {"IF": "if", "MOVE": "action", "WAIT": "default action"}),
     ],
 )
@@ -118,7 +118,8 @@ def test_an_adf_stays_opaque_even_after_one_was_compiled():
     trees = [gp.PrimitiveTree.from_string(text, main)]
     trees.append(gp.PrimitiveTree.from_string("and_(x0, x1)", adf))
     gp.compileADF(trees, [main, adf])
-    logic = Logic(main, boolean=True)
+    assert roles_shown(Logic(main, boolean=True))["ADF"] == "effect"
+    logic = Logic(main, boolean=True, effects=())
     assert roles_shown(logic)["ADF"] == "opaque"
     assert str(simplify(trees[0], logic=logic)) == "if_then_else(ADF(x0, x1), x0, x1)"
     with pytest.raises(TypeError, match="one tree at a time"):

@@ -122,5 +122,5 @@ def test_export_keeps_eager_effects_and_never_shadows_a_builtin():
     tree = gp.PrimitiveTree.from_string("if_then_else(x0, pow(x0, x0), step(x0))", pset)
     namespace = {}
     exec(rules(tree, logic=Logic(pset, boolean=False)).to_python(), namespace)
-    assert namespace["program"](-2, pow=safe_pow, step=walker.step) == 0.25
+    assert namespace["program"](-2, step=walker.step) == 0.25
     assert walker.log == ["step"]
