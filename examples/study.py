@@ -1,6 +1,7 @@
 """Does cxMHC help? Ten seeded runs of an ordinary DEAP script, with each crossover."""
 
 import random
+from itertools import accumulate
 
 from deap import algorithms, base, creator, tools
 
@@ -25,12 +26,20 @@ def run(seed, mate):  # compare has seeded random
     _, log = algorithms.eaSimple(population, toolbox, 0.9, 0.3, 25, stats, verbose=False)
     errors, sizes = zip(*log.select("best"))
     best, size = min(log.select("best"))
-    spent = sum(log.select("nevals")[: errors.index(0) + 1 if best == 0 else None])
-    record = {"best": best, "solved": best == 0, "evaluations": spent, "size": size}
-    return {**record, "best_by_generation": errors, "size_by_generation": sizes}
+    spent = list(accumulate(log.select("nevals")))
+    return {
+        "best": best,
+        "solved": best == 0,
+        "evaluations": spent[errors.index(0) if best == 0 else -1],
+        "size": size,
+        "best_by_generation": errors,
+        "size_by_generation": sizes,
+        "evaluations_by_generation": spent,
+    }
 
 
 crossovers = {"MHC": {"mate": cxMHC}, "messy": {"mate": tools.cxMessyOnePoint}}
 study = compare(run, crossovers, runs=10)
 print(study)
-study.plot("study.png")
+study.table().save("study.tex")
+study.plot("study.png", by="evaluations")

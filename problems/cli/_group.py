@@ -12,8 +12,8 @@ class OneLineErrors(click.Group):
         kwargs["standalone_mode"] = False
         try:
             with warnings.catch_warnings():
-                # Failed runs are printed with the table, and joblib remarks on every Ctrl-C.
-                warnings.filterwarnings("ignore", module=r"problems\.(cli|papers)|joblib")
+                # Failed runs are printed with the table.
+                warnings.filterwarnings("ignore", module=r"problems\.(cli|papers)")
                 sys.exit(super().main(*args, **kwargs))
         except click.exceptions.NoArgsIsHelpError as error:
             error.show()
@@ -21,7 +21,7 @@ class OneLineErrors(click.Group):
         except click.ClickException as error:
             _fail(error.format_message(), error.exit_code)
         except click.Abort:
-            _fail("interrupted; with --out, the same command runs only what is missing", 130)
+            _fail("interrupted; with --out, the same command resumes", 130)
         except (ValueError, OSError, ImportError, RuntimeError, MemoryError) as error:
             _fail(str(error) or type(error).__name__, 1)
 

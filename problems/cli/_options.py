@@ -30,11 +30,24 @@ class _Picture(click.Path):
         return super().convert(value, param, ctx)
 
 
+class _TableFile(click.Path):
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        from problems.studies._table import FORMATS
+
+        path = Path(value)
+        if path.suffix.lower() not in FORMATS:
+            self.fail(f"{value} must end in one of {', '.join(FORMATS)}.", param, ctx)
+        if not path.parent.is_dir() and ctx.params.get("out") != path.parent:
+            self.fail(f"the folder {path.parent} does not exist.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 _MOST_JOBS = 1024
 
 PROBABILITY = _Probability(0, 1)
 POSITIVE = click.IntRange(min=1)
 PICTURE = _Picture(dir_okay=False, writable=True, path_type=Path)
+_TABLE_FILE = _TableFile(dir_okay=False, writable=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 seed_option = click.option(
@@ -45,6 +58,17 @@ jobs_option = click.option(
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler."
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="A run that takes longer is stopped, and counts as failed.",
+)
+trust_option = click.option(
+    "--trust-stored",
+    is_flag=True,
+    help="Reuse the stored runs that have the same settings, even after an edit or an upgrade.",
 )
 _STUDY_OPTIONS = [
     seed_option,
@@ -57,8 +81,18 @@ _STUDY_OPTIONS = [
         metavar="DIR",
         help="Keep runs in DIR/runs.jsonl, and resume from it.",
     ),
+    trust_option,
     scheduler_option,
-    click.option("--curves", type=PICTURE, help="Save fitness and size by generation."),
+    timeout_option,
+    click.option("--table", type=_TABLE_FILE, help="Save the table: .tex, .csv, .md or .html."),
+    click.option("--tests", type=_TABLE_FILE, help="Save the tests between configurations, alike."),
+    click.option("--curves", type=PICTURE, help="Save a plot of fitness and size."),
+    click.option(
+        "--curves-by",
+        type=click.Choice(["generation", "evaluations"]),
+        default="generation",
+        help="What the plot runs along.",
+    ),
 ]
 
 
@@ -70,8 +104,13 @@ class Runner:
     runs: int
     jobs: int | None
     out: Path | None
+    trust_stored: bool
     scheduler: str | None
+    timeout: float | None
+    table: Path | None
+    tests: Path | None
     curves: Path | None
+    curves_by: str
 
     def report(
         self,
@@ -94,22 +133,31 @@ class Runner:
             configurations = {str(value): {**settings, by: value} for value in chosen}
         else:
             configurations = {str(chosen or click.get_current_context().info_name): {**settings}}
+        is_lone = self.runs == len(configurations) == 1
         study = compare(
             run,
             configurations,
             runs=self.runs,
             seed=self.seed,
-            jobs=self.jobs,
+            jobs=self.jobs or (1 if is_lone else None),  # which saves starting a worker
             out=self.out,
             scheduler=self.scheduler,
+            timeout=self.timeout,
+            trust_stored=self.trust_stored,
         )
+        if study.note:
+            click.echo(study.note, err=True)
         records = [record for group in study.records.values() for record in group]
-        if self.runs == len(configurations) == 1:
+        if is_lone:
             show(records[0])
         else:
             click.echo(study.text(*fields))
+        if self.table:
+            study.table(*fields).save(self.table)
+        if self.tests:
+            study.tests(*fields).save(self.tests)
         if self.curves:
-            study.plot(self.curves)
+            study.plot(self.curves, by=self.curves_by)
         if study.failures:
             raise click.ClickException(f"{len(study.failures)} of the runs failed")
         return records

@@ -19,11 +19,13 @@ class Report:
     seed: int = 0
     jobs: int | None = None
     scheduler: str | None = None
+    timeout: float | None = None
+    trust_stored: bool = False
 
     def compare(
         self, run: Callable[..., Any], configurations: Mapping[str, Mapping[str, Any]], runs: int
     ) -> Study:
-        """Runs are shared through the folder, so asking twice for the same ones costs nothing."""
+        """Runs are shared through the folder, so asking again for the same ones is cheap."""
         study = compare(
             run,
             configurations,
@@ -32,6 +34,8 @@ class Report:
             jobs=self.jobs,
             out=self.folder,
             scheduler=self.scheduler,
+            timeout=self.timeout,
+            trust_stored=self.trust_stored,
         )
         if study.failures:
             raise StudyError("; ".join(failure_lines(study.failures)))

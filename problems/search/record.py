@@ -1,5 +1,6 @@
 """The record that every experiment returns."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -43,5 +44,6 @@ class Recorder:
             "size": len(self.best),
             "best_by_generation": self._fitnesses,
             "size_by_generation": self._sizes,
+            "evaluations_by_generation": list(itertools.accumulate(logbook.select("nevals"))),
             **extra,
         }

@@ -1,6 +1,6 @@
 """Plan a study's runs, carry out those that are missing, and gather the results."""
 
-import inspect
+import numbers
 import operator
 import os
 import sys
@@ -10,16 +10,18 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import click
-
-from problems.studies._cluster import on_cluster
-from problems.studies._identity import describe, full_settings
-from problems.studies._store import FORMAT, Record, Store, StudyError, run_key
+from problems.studies._folder import offer_stored_runs
+from problems.studies._identity.labels import full_settings
+from problems.studies._identity.reach import Survey
+from problems.studies._reuse import Plan, reuse_line
+from problems.studies._running.runner import Runner
+from problems.studies._running.task import Crash, Outcome, Task
+from problems.studies._store import FORMAT, Record, Store, StudyError
 from problems.studies._study import Failure, Study, failure_lines
-from problems.studies._task import Crash, Task
-from problems.studies._workers import Outcomes, Runs, on_this_machine
 
 MAX_RUNS = 1_000_000
+
+Finished = dict[tuple[str, int], Record | Crash]  # by configuration and seed
 
 
 def compare(
@@ -31,17 +33,24 @@ def compare(
     jobs: int | None = None,
     out: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
+    timeout: float | None = None,
+    trust_stored: bool = False,
 ) -> Study:
     """Call ``run(seed, **settings)`` for each named configuration, on the same seeds.
 
     ``run`` returns a dict of JSON values with ``best`` and, to fill the table and the plots,
-    ``solved``, ``evaluations``, ``size``, ``best_by_generation`` and ``size_by_generation``.
-    ``random`` and ``numpy.random`` are seeded before each call.
+    ``solved``, ``evaluations``, ``size``, ``best_by_generation``, ``size_by_generation`` and
+    ``evaluations_by_generation``. ``random`` and ``numpy.random`` are seeded before each call.
+    A run that raises, crashes or runs out of time goes to ``Study.failures`` with a warning;
+    if all do, this raises ``StudyError``.
 
-    The seeds are ``seed`` to ``seed + runs - 1``. Runs go to ``jobs`` processes (by default, one
-    a core) or to the Dask ``scheduler``. With ``out``, each is appended to ``out/runs.jsonl``,
-    and those found there are not run again. A run that raises goes to ``Study.failures`` with
-    a warning; if all do, so does this, with ``StudyError``.
+    :param runs: The seeds are ``seed`` to ``seed + runs - 1``.
+    :param jobs: Worker processes; by default, one a core. 1 runs in the calling process.
+    :param out: A folder that keeps each run in ``runs.jsonl``. Stored runs are reused if nothing
+        that they depend on has changed, and one of them comes out the same again.
+    :param scheduler: The address of a Dask scheduler, in place of ``jobs``.
+    :param timeout: The seconds that one run may take. Runs then always go to worker processes.
+    :param trust_stored: Reuse the runs stored with the same name and settings, unchecked.
 
     >>> import random
     >>> def throw(seed, sides):
@@ -50,109 +59,114 @@ def compare(
     >>> study.values("d20", "best")
     [13, 5, 2]
     """
-    seeds = _checked_seeds(configurations, runs, seed, jobs)
-    if scheduler is not None and not scheduler.strip():
-        raise ValueError("scheduler must be an address such as tcp://127.0.0.1:8786, not empty")
-    planned: dict[str, tuple[Task, int]] = {}
-    headers: dict[str, Record] = {}
-    keys: dict[str, list[str]] = {}
-    classes = _creator_classes()
-    for name, settings in configurations.items():
-        identity = _identity(run, name, settings, stored=out is not None)
-        task, keys[name] = Task(run, settings, classes), []
-        for each in seeds:
-            header = {"format": FORMAT, "seed": each, **identity}
-            key = run_key(header) if out is not None else repr((name, each))
-            keys[name].append(key)
-            headers[key], planned[key] = header, (task, each)
-
-    store = None if out is None else Store(Path(out))
-    records: dict[str, Record] = {}
-    if store:
-        store.open()
-        records = {key: store.records[key] for key in planned if key in store.records}
-    crashes: dict[str, Crash] = {}
-    missing = {key: planned[key] for key in planned if key not in records}
-    with closing(_carry_out(missing, jobs, scheduler)) as outcomes:
-        for key, outcome in outcomes:
-            if isinstance(outcome, Crash):
-                crashes[key] = outcome
-                continue
-            records[key] = {**headers[key], "generations": None, **outcome, **headers[key]}
-            if store:
-                store.add(records[key])
-    return _gather(keys, seeds, records, crashes)
+    seeds = _checked_seeds(configurations, runs, seed)
+    _check_options(jobs, scheduler, timeout)
+    if trust_stored and out is None:
+        raise ValueError("trust_stored needs out, the folder that holds the stored runs")
+    tasks = {name: _checked_task(run, name, each) for name, each in configurations.items()}
+    survey, plans = Survey(), {}
+    if out is not None:
+        for name, task in tasks.items():
+            reach = survey.reach(run, task.settings, forgiving=True)
+            plans[name] = Plan(str(name), task, reach)
+    watched = {name: (task, plans[name].watch if plans else None) for name, task in tasks.items()}
+    runner = Runner(watched, survey, runs * len(tasks), jobs, scheduler, timeout)
+    with closing(runner):
+        if out is None:
+            finished, note = _run_all(runner, tasks, seeds), ""
+        else:
+            finished, note = _resume(runner, plans, seeds, Store(Path(out)), trust_stored)
+    return _gather(tasks, seeds, finished, note)
 
 
-def _checked_seeds(configurations: Any, runs: int, seed: int, jobs: int | None) -> range:
+def _checked_seeds(configurations: Any, runs: int, seed: int) -> range:
     if not isinstance(configurations, Mapping) or not configurations:
         raise ValueError("configurations must map one or more names to dicts of settings")
+    if len({str(name) for name in configurations}) < len(configurations):
+        raise ValueError("two configurations have names that read the same")
     if not 1 <= operator.index(runs) <= MAX_RUNS // len(configurations):
         raise ValueError(f"runs must be from 1 to {MAX_RUNS // len(configurations)}, not {runs}")
     if operator.index(seed) < 0:  # random.seed takes -1 for 1
         raise ValueError(f"seed must be 0 or more, not {seed}")
-    if jobs is not None and operator.index(jobs) < 1:
-        raise ValueError(f"jobs must be 1 or more, or None for all cores, not {jobs}")
     return range(seed, seed + runs)
 
 
-def _identity(run: Callable[..., Any], name: str, settings: Any, *, stored: bool) -> Record:
+def _check_options(jobs: int | None, scheduler: str | None, timeout: float | None) -> None:
+    if jobs is not None and operator.index(jobs) < 1:
+        raise ValueError(f"jobs must be 1 or more, or None for all cores, not {jobs}")
+    if scheduler is not None and not scheduler.strip():
+        raise ValueError("scheduler must be an address such as tcp://127.0.0.1:8786, not empty")
+    if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
+        raise ValueError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+
+
+def _checked_task(run: Callable[..., Any], name: str, settings: Any) -> Task:
     try:
         if not isinstance(settings, Mapping):
             raise TypeError(f"expected a dict of settings, not {settings!r}")
-        settings = full_settings(run, settings)
-        if stored:
-            return {"run": describe(run), "settings": describe(settings)}
+        full_settings(run, settings)
     except TypeError as error:
         raise TypeError(f"configuration {name!r}: {error}") from None
-    return {"settings": settings}
+    return Task(run, dict(settings))
 
 
-def _creator_classes() -> tuple[type, ...]:
-    creator = sys.modules.get("deap.creator")
-    if creator is None:
-        return ()
-    return tuple(kind for kind in vars(creator).values() if isinstance(kind, creator.MetaCreator))
+def _run_all(runner: Runner, tasks: Mapping[str, Task], seeds: range) -> Finished:
+    finished: Finished = {}
+    settings = {name: full_settings(task.run, task.settings) for name, task in tasks.items()}
+    for name, seed, outcome in runner.carry_out([(n, s) for n in tasks for s in seeds], "runs"):
+        if isinstance(outcome, Crash):
+            finished[name, seed] = outcome
+        else:
+            header = {"format": FORMAT, "seed": seed, "settings": settings[name]}
+            finished[name, seed] = {**header, "generations": None, **outcome.record, **header}
+    return finished
 
 
-def _carry_out(runs: Runs, jobs: int | None, scheduler: str | None) -> Outcomes:
-    """Carry out the runs under a progress bar, which counts generations if there is only one."""
-    if not runs:
-        return
-    key, (task, seed) = next(iter(runs.items()))
-    if len(runs) == 1 and scheduler is None:
-        generations = full_settings(task.run, task.settings).get("generations")
-        progress = inspect.signature(task.run).parameters.get("progress")
-        if isinstance(generations, int) and progress and progress.default is None:
-            with _progress_bar("generations", generations) as bar:
-                outcome = task(seed, progress=lambda: bar.update(bar.pos < generations))
-            yield key, outcome
-            return
-    outcomes = on_this_machine(runs, jobs) if scheduler is None else on_cluster(runs, scheduler)
-    with closing(outcomes), _progress_bar("runs", len(runs)) as bar:
-        for keyed_outcome in outcomes:
-            yield keyed_outcome
-            bar.update(1)
+def _resume(
+    runner: Runner, plans: Mapping[str, Plan], seeds: range, store: Store, trusted: bool
+) -> tuple[Finished, str]:
+    """The outcomes, and a note for the foot of the tables."""
+    finished: Finished = {}
+
+    def keep(name: str, seed: int, outcome: Outcome) -> None:
+        if isinstance(outcome, Crash):
+            finished[name, seed] = outcome
+        else:
+            finished[name, seed] = record = plans[name].record(seed, outcome)
+            store.add(record)
+
+    store.open()
+    offer_stored_runs(list(plans.values()), store.records.values(), seeds, trusted)
+    checks = [(name, plan.to_check["seed"]) for name, plan in plans.items() if plan.to_check]
+    for name, seed, outcome in runner.carry_out(checks, "checking stored runs"):
+        if not plans[name].confirm(outcome):
+            keep(name, seed, outcome)
+    note = reuse_line(list(plans.values()), len(seeds), trusted)
+    # A study that reuses nothing is like one without a folder, so it keeps quiet in a pipe.
+    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    if note and (is_watched or any(plan.reused for plan in plans.values())):
+        print(note, file=sys.stderr)
+        note = ""
+    for name, plan in plans.items():
+        finished.update({(name, seed): record for seed, record in plan.reused.items()})
+    missing = [(name, seed) for name in plans for seed in seeds if (name, seed) not in finished]
+    for name, seed, outcome in runner.carry_out(missing, "runs"):
+        keep(name, seed, outcome)
+    return finished, note
 
 
-def _progress_bar(label: str, length: int) -> Any:
-    return click.progressbar(
-        length=length, label=label, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
-    )
-
-
-def _gather(
-    keys: dict[str, list[str]], seeds: range, records: dict[str, Record], crashes: dict[str, Crash]
-) -> Study:
-    failures = [
-        Failure(name, seed, crashes[key].error, crashes[key].traceback)
-        for name in keys
-        for seed, key in zip(seeds, keys[name])
-        if key in crashes
-    ]
-    if not records:
-        raise StudyError(failure_lines(failures)[0]) from RuntimeError(failures[0].traceback)
+def _gather(tasks: Mapping[str, Task], seeds: range, finished: Finished, note: str) -> Study:
+    records: dict[str, list[Record]] = {name: [] for name in tasks}
+    failures = []
+    for name in tasks:
+        for seed in seeds:
+            if isinstance(outcome := finished[name, seed], Crash):
+                failures.append(Failure(name, seed, outcome.error, outcome.traceback))
+            else:
+                records[name].append(outcome)
+    if not any(records.values()):
+        cause = RuntimeError(failures[0].traceback) if failures[0].traceback else None
+        raise StudyError(failure_lines(failures)[0]) from cause
     for line in failure_lines(failures):
         warnings.warn(line, RuntimeWarning, stacklevel=3)
-    by_name = {name: [records[key] for key in keys[name] if key in records] for name in keys}
-    return Study(by_name, failures)
+    return Study(records, failures, note)

@@ -1,9 +1,9 @@
-"""Intervals, summaries and tests. scipy is imported late, since it takes a second."""
+"""Intervals and summaries. scipy is imported late, since it takes a second."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -36,11 +36,12 @@ def mean_interval(values: Sequence[float]) -> tuple[float, float]:
     """Student's 95% interval for a mean; NaN for fewer than two values."""
     from scipy import stats
 
-    mean, deviation = _mean_and_deviation(values)
+    middle, deviation = _mean_and_deviation(values)
     if len(values) < 2:
         return math.nan, math.nan
-    half = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)) * deviation
-    return mean - half / math.sqrt(len(values)), mean + half / math.sqrt(len(values))
+    error = deviation / math.sqrt(len(values))
+    half = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)) * error
+    return middle - half, middle + half
 
 
 def measured(records: Sequence[Record], field: str) -> list[float]:
@@ -48,14 +49,47 @@ def measured(records: Sequence[Record], field: str) -> list[float]:
     return [record[field] for record in records if record.get(field) is not None]
 
 
+def unit_of(values: Any) -> Any:
+    """A power of two near the largest finite value. In this unit, squares stay in range."""
+    largest = np.max(np.abs(values), axis=0, initial=0, where=np.isfinite(values))
+    return np.ldexp(1.0, np.frexp(largest)[1] - 1)
+
+
+def mean(values: Any) -> Any:
+    """Along the first axis, without overflow."""
+    with np.errstate(invalid="ignore"):
+        unit = unit_of(values)
+        return np.mean(values / unit, axis=0) * unit
+
+
+def quantile(values: Any, share: float) -> Any:
+    """Along the first axis. Unlike numpy's, it is finite if the values beside it are."""
+    ordered = np.sort(values, axis=0)
+    place = share * (len(ordered) - 1)
+    low, high, weight = ordered[math.floor(place)], ordered[math.ceil(place)], place % 1
+    with np.errstate(invalid="ignore"):
+        between = np.where(low == high, low, low * (1 - weight) + high * weight)
+    return np.where(np.isnan(ordered[-1]), math.nan, between)
+
+
 def _mean_and_deviation(values: Sequence[float]) -> tuple[float, float]:
+    sample = np.array(values, float)
+    if len(sample) < 2:
+        return float(sample[0]) if len(sample) else math.nan, math.nan
     with np.errstate(all="ignore"):  # an infinite fitness has no deviation
-        mean = float(np.mean(values)) if len(values) else math.nan
-        return mean, float(np.std(values, ddof=1)) if len(values) > 1 else math.nan
+        unit = unit_of(sample)
+        return float(mean(sample)), float(np.std(sample / unit, ddof=1) * unit)
 
 
 def median(values: Sequence[float]) -> float:
-    return float(np.median(values)) if values else math.nan
+    return float(quantile(np.array(values, float), 0.5)) if values else math.nan
+
+
+def why_no_figure(values: Sequence[float]) -> str:
+    """What spoils a mean or a median of these values, if anything does."""
+    if count := sum(value != value for value in values):
+        return f"NaN in {count} of {len(values)} runs"
+    return "both inf and -inf" if math.inf in values and -math.inf in values else ""
 
 
 @dataclass(frozen=True)
@@ -76,7 +110,7 @@ class Summary:
 
     @classmethod
     def of(cls, records: Sequence[Record]) -> "Summary":
-        winners = [record for record in records if record.get("solved")]
+        winners = [record for record in records if is_solved(record)]
         told = bool(measured(records, "solved"))
         spent, best = measured(records, "evaluations"), measured(records, "best")
         return cls(
@@ -92,40 +126,7 @@ class Summary:
         )
 
 
-@dataclass(frozen=True)
-class Difference:
-    """Two-sided p-values for one field of two configurations; NaN where a test does not apply."""
-
-    welch: float
-    rank: float  # Mann-Whitney U
-
-    @classmethod
-    def of(cls, first: Sequence[Record], second: Sequence[Record], field: str) -> "Difference":
-        from scipy import stats
-
-        a, b = _sample(first, field), _sample(second, field)
-        if min(len(a), len(b)) < 2:
-            return cls(math.nan, math.nan)
-        if len({*a, *b}) == 1:
-            return cls(math.nan, 1.0)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", RuntimeWarning)  # a constant or infinite sample
-            rank = float(stats.mannwhitneyu(a, b).pvalue)
-            if len(set(a)) == len(set(b)) == 1 or not np.isfinite([*a, *b]).all():
-                return cls(math.nan, rank)
-            return cls(float(stats.ttest_ind(a, b, equal_var=False).pvalue), rank)
-
-
-def _sample(records: Sequence[Record], field: str) -> list[float]:
-    """A run that never succeeded ranks after all that did, however little it spent."""
-    return [
-        math.inf if field == "evaluations" and not record.get("solved", True) else record[field]
-        for record in records
-        if record.get(field) is not None
-    ]
-
-
-def success_test(first: Summary, second: Summary) -> float:
-    if first.solved is None or second.solved is None:
-        return math.nan
-    return rate_test(first.solved, first.runs, second.solved, second.runs)
+def is_solved(record: Record) -> bool:
+    """NaN is never a success, as the verdict or as the fitness."""
+    solved, best = record.get("solved"), record.get("best")
+    return bool(solved) and solved == solved and best == best

@@ -1,21 +1,26 @@
 """The result of ``compare``: records by configuration, and the tables and plots made of them."""
 
-import itertools
-import math
+import html
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from problems.studies._plots import draw_curves, figure
-from problems.studies._statistics import Difference, Summary, measured, median, success_test
+from problems.studies._curves import draw_curves
+from problems.studies._differences import Difference
+from problems.studies._identity.labels import describe
+from problems.studies._plots import check_figure_path, new_figure, save_figure
+from problems.studies._statistics import Summary, measured
 from problems.studies._store import Record
-from problems.studies._table import Table, cell
+from problems.studies._table import NO_MATH, Table
+from problems.studies._tables import summary_table, tests_table
+
+_BOOKKEEPING = ("format", "run", "settings", "provenance")
 
 
 @dataclass(frozen=True)
 class Failure:
-    """A run that raised. It counts in no statistic, and the same study tries it again."""
+    """A run that gave no result. It counts in no statistic, and the same study tries it again."""
 
     name: str
     seed: int
@@ -39,10 +44,21 @@ def _seed_list(seeds: list[int]) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Study:
-    """``records[name]`` holds a configuration's runs in order of seed. Print it for the tables."""
+    """``records[name]`` holds a configuration's runs in order of seed. Print it for the tables.
+
+    >>> study = Study({"a": [{"best": 1}, {"best": 2}], "b": [{"best": 3}, {"best": 5}]})
+    >>> study.table()
+    configuration  runs  best (sd)
+    -------------  ----  ------------
+    a              2     1.5 (0.7071)
+    b              2     4 (1.414)
+    >>> study.test("a", "b").effect
+    0.0
+    """
 
     records: dict[str, list[Record]]
     failures: Sequence[Failure] = ()
+    note: str = field(default="", compare=False)  # printed under the tables
 
     def select(self, *names: str) -> "Study":
         """The study of these configurations alone."""
@@ -54,87 +70,92 @@ class Study:
         return measured(self.records[name], field)
 
     def summary(self, name: str) -> Summary:
+        """The numbers behind a configuration's row of the table."""
         return Summary.of(self.records[name])
 
     def test(self, first: str, second: str, field: str = "best") -> Difference:
-        """Welch's t-test and the Mann-Whitney rank test on any numeric field."""
+        """Welch's t-test, the Mann-Whitney rank test and the effect size, on any numeric field."""
         return Difference.of(self.records[first], self.records[second], field)
 
     def table(self, *fields: str) -> Table:
         """A row for each configuration, with the median of any further ``fields``."""
-        rows = [
-            {
-                "configuration": name,
-                **_summary_cells(self.summary(name)),
-                **{f"{field} (median)": median(self.values(name, field)) for field in fields},
-            }
-            for name in self.records
-        ]
-        return _without_empty_columns(rows)
+        return summary_table(self.records, [failure.name for failure in self.failures], fields)
 
     def tests(self, *fields: str) -> Table:
-        """P-values for each pair of configurations, not corrected for their number."""
-        summaries = {name: self.summary(name) for name in self.records}
-        rows: list[list[Any]] = []
-        for first, second in itertools.combinations(self.records, 2):
-            fisher = success_test(summaries[first], summaries[second])
-            p_values = {"solved": (math.nan, math.nan, fisher)}
-            for field in ("evaluations", "best", "size", *fields):
-                difference = self.test(first, second, field)
-                p_values[field] = (difference.welch, difference.rank, math.nan)
-            rows += [
-                [first, second, field, *(float(f"{p:.2g}") for p in values)]
-                for field, values in p_values.items()
-                if not all(map(math.isnan, values))
-            ]
-        return Table(["first", "second", "measure", "Welch p", "rank p", "Fisher p"], rows)
+        """For each pair and measure: p-values, the effect size, and Holm's corrected p."""
+        return tests_table(self.records, fields)
 
-    def draw(self, ax: Any, field: str = "best_by_generation", *, average: str = "median") -> None:
-        """Draw a field that is a list by generation on matplotlib axes."""
-        draw_curves(self.records, field, ax, average)
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each run: its configuration, seed, fields and settings.
 
-    def plot(self, path: str | os.PathLike[str]) -> None:
-        """Save fitness and, if the runs gave it, size by generation."""
+        A setting that shares a field's name is in the column ``settings.NAME``.
+        """
+        import pandas
+
+        runs = [(name, run) for name, group in self.records.items() for run in group]
+        taken = {"configuration"}.union(*(run for _, run in runs))
+        rows = []
+        for name, run in runs:
+            row = {"configuration": name}
+            for key, value in run.items():
+                if key not in _BOOKKEEPING:
+                    row["run.configuration" if key == "configuration" else key] = value
+            for key, value in describe(run.get("settings", {})).items():
+                row[f"settings.{key}" if key in taken else key] = value
+            rows.append(row)
+        return pandas.DataFrame(rows)
+
+    def draw(
+        self,
+        ax: Any,
+        field: str = "best_by_generation",
+        *,
+        average: str = "median",
+        by: str = "generation",
+    ) -> None:
+        """Draw a field that is a list by generation on matplotlib axes. See ``plot``."""
+        draw_curves(self.records, field, ax, average, by)
+
+    def plot(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        average: str = "median",
+        by: str = "generation",
+    ) -> Any:
+        """Save fitness and, if the runs gave it, size. Without a path, return the figure.
+
+        :param average: "median" or "mean".
+        :param by: "generation", or "evaluations" if the runs gave ``evaluations_by_generation``.
+        """
+        if path is not None:
+            check_figure_path(path)
         fields = ["best_by_generation"]
-        if any(self.values(name, "size_by_generation") for name in self.records):
+        if any(any(self.values(name, "size_by_generation")) for name in self.records):
             fields.append("size_by_generation")
-        with figure(path, 1, len(fields), squeeze=False) as axes:
-            for ax, field in zip(axes[0], fields):
-                self.draw(ax, field)
+        drawing = new_figure(1, len(fields))
+        for ax, curve in zip(drawing.subplots(1, len(fields), squeeze=False)[0], fields):
+            self.draw(ax, curve, average=average, by=by)
+        if path is None:
+            return drawing
+        save_figure(drawing, path)
+        return None
 
     def text(self, *fields: str) -> str:
-        """The table, the tests and the failures, as ``print`` shows them."""
-        tests = self.tests(*fields)
-        parts = [str(self.table(*fields)), str(tests) if tests.rows else ""]
-        parts.append("\n".join(f"failed: {line}" for line in failure_lines(self.failures)))
+        """The table, the tests and the failures."""
+        parts = [*map(str, self._tables(fields)), "\n".join(self._failure_lines())]
         return "\n\n".join(filter(None, parts))
 
-    __repr__ = text
+    def __repr__(self) -> str:
+        return "\n\n".join(filter(None, [self.text(), self.note]))
 
+    def _repr_html_(self) -> str:
+        lines = filter(None, [*self._failure_lines(), self.note])
+        notes = [f'<p class="{NO_MATH}">{html.escape(line)}</p>' for line in lines]
+        return "\n".join([*(table.html() for table in self._tables(())), *notes])
 
-def _summary_cells(summary: Summary) -> dict[str, Any]:
-    low, high = summary.success_interval
-    places = len(str(max(summary.runs - 1, 10))) - 2  # enough to tell one failure from none
-    rate = f"{summary.success_rate:.{places}%} ({100 * low:.{places}f} to {100 * high:.{places}f})"
-    return {
-        "runs": summary.runs,
-        "solved": summary.solved,
-        "rate (95% CI)": None if summary.solved is None else rate,
-        "evals if solved": summary.median_evaluations,
-        "evals per success": summary.evaluations_per_success,
-        "best (sd)": _with_deviation(summary.best_mean, summary.best_sd),
-        "size (sd)": _with_deviation(summary.size_mean, summary.size_sd),
-    }
+    def _tables(self, fields: Sequence[str]) -> list[Table]:
+        return [table for table in (self.table(*fields), self.tests(*fields)) if table.rows]
 
-
-def _with_deviation(mean: float, deviation: float) -> str | None:
-    return None if math.isnan(mean) else f"{cell(mean)} ({cell(deviation)})"
-
-
-def _without_empty_columns(rows: list[dict[str, Any]]) -> Table:
-    header = [
-        column
-        for column in rows[0]
-        if column in ("configuration", "best (sd)") or any(cell(row[column]) != "-" for row in rows)
-    ]
-    return Table(header, [[row[column] for column in header] for row in rows])
+    def _failure_lines(self) -> list[str]:
+        return [f"failed: {line}" for line in failure_lines(self.failures)]

@@ -1,8 +1,10 @@
-"""A table that prints as plain text and saves as Markdown and CSV."""
+"""A table that prints as plain text, and saves as Markdown, CSV, LaTeX and HTML."""
 
 import csv
+import html
 import io
 import math
+import numbers
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -10,6 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from problems.studies._latex import latex_figures, latex_text
+
+NO_MATH = "tex2jax_ignore mathjax_ignore"  # or Jupyter would read "$a$" in a name as mathematics
 _MARKUP = re.compile(r"[\\|*`\[~$]|<(?![\s\d])|&(?=\S)|(?<![^\W_])_|_(?![^\W_])")
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.e%+-]*(?: \([\d.e%+ to-]*\))?$))")
 
@@ -31,20 +36,29 @@ def _is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-@dataclass(frozen=True)
+class Figures(str):
+    """A cell of numbers such as ``-1.5 (0.2)``, which LaTeX sets as numbers and not as a name."""
+
+
+@dataclass(frozen=True, repr=False)
 class Table:
     """Rows of text and numbers. Text stays text: markup and spreadsheet formulas are escaped.
 
-    >>> print(Table(["name", "best"], [["a|b", 0.5]]).markdown())
-    | name | best |
-    | ---- | ---- |
-    | a\\|b | 0.5  |
+    :ivar plain: The same table with one unrounded number to a cell, for CSV and pandas.
+
+    >>> table = Table(["name", "best"], [["a|b", 0.5], ["cx_1", -2e-9]])
+    >>> print(table.markdown())
+    | name | best   |
+    | ---- | ------ |
+    | a\\|b | 0.5    |
+    | cx_1 | -2e-09 |
     """
 
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
+    plain: "Table | None" = None
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return "\n".join("  ".join(row).rstrip() for row in self._padded(cell))
 
     def markdown(self) -> str:
@@ -52,16 +66,66 @@ class Table:
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     def csv(self) -> str:
-        """Numbers keep all their digits here."""
-        text = io.StringIO()
-        rows = [self.header, *self.rows]
+        """Numbers keep all their digits here, each in a cell of its own."""
+        table, text = self.plain or self, io.StringIO()
+        rows = [table.header, *table.rows]
         csv.writer(text).writerows([_csv_cell(value) for value in row] for row in rows)
         return text.getvalue()
 
-    def save(self, stem: str | os.PathLike[str]) -> None:
-        """Write ``stem.md`` and ``stem.csv``."""
-        Path(f"{os.fspath(stem)}.md").write_text(self.markdown() + "\n", encoding="utf-8")
-        Path(f"{os.fspath(stem)}.csv").write_text(self.csv(), encoding="utf-8", newline="")
+    def latex(self) -> str:
+        r"""A ``tabular`` that needs no package.
+
+        >>> print(Table(["name", "best"], [["cx_1 & 5%", -2e-9]]).latex())
+        \begin{tabular}{lr}
+        \hline
+        name & best \\
+        \hline
+        cx\_1 \& 5\% & $-2\times10^{-9}$ \\
+        \hline
+        \end{tabular}
+        """
+        header, *rows = (" & ".join(map(_latex_cell, row)) for row in [self.header, *self.rows])
+        columns = "".join("r" if numeric else "l" for numeric in self._numeric_columns())
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", rf"{header} \\", r"\hline"]
+        return "\n".join([*lines, *(rf"{row} \\" for row in rows), r"\hline", r"\end{tabular}"])
+
+    def html(self) -> str:
+        """A ``table`` element, as Jupyter shows it."""
+        sides = ["right" if numeric else "left" for numeric in self._numeric_columns()]
+
+        def line(row: Sequence[Any], tag: str) -> str:
+            cells = (
+                f'<{tag} style="text-align: {side}">{html.escape(cell(value))}</{tag}>'
+                for value, side in zip(row, sides, strict=True)
+            )
+            return f"<tr>{''.join(cells)}</tr>"
+
+        head = f"<thead>{line(self.header, 'th')}</thead>"
+        body = "\n".join(line(row, "td") for row in self.rows)
+        return f'<table class="{NO_MATH}">\n{head}\n<tbody>\n{body}\n</tbody>\n</table>'
+
+    _repr_html_ = html
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of the numbers that ``csv`` writes."""
+        import pandas
+
+        table = self.plain or self
+        return pandas.DataFrame(table.rows, columns=table.header)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a ``.tex``, ``.csv``, ``.md``, ``.html`` or ``.txt`` file.
+
+        Any other name is a stem, and gives both ``stem.md`` and ``stem.csv``.
+        """
+        is_stem = Path(path).suffix.lower() not in FORMATS
+        for ending in (".md", ".csv") if is_stem else ("",):
+            file = Path(os.fspath(path) + ending)
+            text = FORMATS[ending or file.suffix.lower()](self)
+            file.write_bytes(text.removesuffix("\n").encode() + b"\n")
+
+    def _numeric_columns(self) -> list[bool]:
+        return [any(_is_number(row[i]) for row in self.rows) for i in range(len(self.header))]
 
     def _padded(self, show: Callable[[Any], str]) -> list[list[str]]:
         rows = [[show(value) for value in row] for row in [self.header, *self.rows]]
@@ -70,7 +134,26 @@ class Table:
         return [[text.ljust(width) for text, width in zip(row, widths)] for row in rows]
 
 
+FORMATS: dict[str, Callable[[Table], str]] = {
+    ".tex": Table.latex,
+    ".csv": Table.csv,
+    ".md": Table.markdown,
+    ".html": Table.html,
+    ".txt": str,
+}
+
+
 def _csv_cell(value: Any) -> Any:
     if _is_missing(value):
         return ""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real | Figures) and not isinstance(value, bool)
+
+
+def _latex_cell(value: Any) -> str:
+    if _is_missing(value):
+        return "--"
+    return latex_figures(cell(value)) if _is_number(value) else latex_text(cell(value))

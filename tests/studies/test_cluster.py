@@ -2,6 +2,7 @@
 
 import json
 import operator
+import signal
 
 import psutil
 import pytest
@@ -67,6 +68,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(start, tmp_path):
 
     with pytest.warns(RuntimeWarning, match="seed 3"):
         settings = {"desk": str(tmp_path)}
-        local = compare(toy.walk, {"a": settings}, runs=24, jobs=1, out=tmp_path / "local")
+        local = compare(toy.walk, {"short": settings}, runs=24, jobs=1, out=tmp_path / "local")
     remote = sorted(read_runs(tmp_path / "cluster"), key=operator.itemgetter("seed"))
-    assert remote == local.records["a"]
+    assert remote == local.records["short"]
+
+    # A run past its time limit, and one that Ctrl-C cuts off, leave no process behind.
+    (tmp_path / "hold-30").touch()
+    hung = ["--seed", 30, "--desk", tmp_path, "--scheduler", address]
+    limited = start("tests.studies.toy", "toy", *hung, "--timeout", 0.2)
+    assert "over the time limit of 0.2 s" in finish(limited, status=1)[1]
+    (tmp_path / "started").unlink()
+    interrupted = start("tests.studies.toy", "toy", *hung)
+    ((_, child),) = wait_until(lambda: toy.started(tmp_path))
+    host = psutil.Process(child).parent()
+    interrupted.send_signal(signal.SIGINT)
+    finish(interrupted, status=130)
+    wait_until(lambda: not host.children())

@@ -38,10 +38,21 @@ def test_many_runs_print_the_tables(tmp_path):
     assert curves.read_bytes().startswith(b"\x89PNG")
 
 
+def test_tables_and_curves_are_saved_in_the_format_of_their_names(tmp_path):
+    out = tmp_path / "new"
+    options = ["--operator", "short", "--operator", "long", "--runs", 3, "--jobs", 1, "--out", out]
+    options += ["--table", out / "t.tex", "--tests", out / "p.csv", "--curves", out / "c.svg"]
+    assert invoke(*options, "--curves-by", "evaluations").exit_code == 0
+    assert (out / "t.tex").read_text().startswith(r"\begin{tabular}")
+    assert (out / "p.csv").read_text().startswith("first,second,measure")
+    assert "evaluations" in (out / "c.svg").read_text()
+    assert invoke(*options, "--trust-stored").stderr == "Reused 6 of 6 runs on trust.\n"
+
+
 def test_every_problem_takes_the_study_options():
     for name, command in cli.main.commands.items():
         options = {option.name for option in command.params}
-        assert {"seed", "jobs", "out", "scheduler"} <= options
+        assert {"seed", "jobs", "out", "scheduler", "timeout", "trust_stored"} <= options
         assert "runs" in options or name == "reproduce"
 
 
@@ -52,6 +63,10 @@ def test_every_problem_takes_the_study_options():
         (["--runs", "9999999999"], "runs must be"),
         (["--rate", "nan"], "--rate"),
         (["--operator", "x"], "--operator"),
+        (["--timeout", "nan"], "timeout"),
+        (["--trust-stored"], "needs out"),
+        (["--table", "t.doc"], ".tex"),
+        (["--tests", "missing/t.csv"], "does not exist"),
         (["--what"], "--what"),
         (["--scheduler", "127.0.0.1:port"], "no Dask scheduler"),
         (["--scheduler", ""], "not empty"),
@@ -113,7 +128,8 @@ def test_a_stopped_command_leaves_no_worker_and_resumes(how, tmp_path):
     for path in *holds, tmp_path / "started":
         path.unlink()
     assert invoke(*options, "--jobs", 1).stdout == invoke("--runs", 6, "--jobs", 1).stdout
-    assert [seed for seed, _ in toy.started(tmp_path)] == [3, 4, 5]
+    check, *missing = (seed for seed, _ in toy.started(tmp_path))
+    assert (check < 3, missing) == (True, [3, 4, 5])
 
 
 def is_alive(process):

@@ -1,4 +1,3 @@
-import os
 import random
 import threading
 
@@ -90,17 +89,13 @@ def test_a_run_that_cannot_be_sent_says_what_to_do():
         compare(walk, {"a": {"desk": threading.Lock()}}, runs=2, jobs=2)
 
 
-def test_a_worker_that_dies_gives_a_clear_error():
-    with pytest.raises(StudyError, match="worker process died"):
-        compare(lambda seed: os._exit(3), {"a": {}}, runs=2, jobs=2)
-
-
 @pytest.mark.parametrize(
     ("result", "message"),
     [
         (3.0, "must return a dict with 'best'"),
         ({"best": (3.0,)}, "'best' must be one number"),
         ({"best": 1, "size_by_generation": [(1,)]}, "list of numbers"),
+        ({"best": 1, "solved": "no"}, "must be true or false"),
         ({"best": 1, "tree": object()}, "holds a object"),
     ],
 )
@@ -116,7 +111,7 @@ def test_numpy_values_become_plain_and_the_seed_cannot_be_overwritten():
         "best_by_generation": np.ones(3),
         "seed": 9,
     }
-    (record,) = compare(lambda seed: result, {"a": {}}, runs=1).records["a"]
+    (record,) = compare(lambda seed: result, {"a": {}}, runs=1, jobs=1).records["a"]
     assert (record["best"], record["generations"], record["seed"]) == (2, 2, 0)
     assert record["solved"] is True
 
@@ -131,7 +126,10 @@ def test_numpy_values_become_plain_and_the_seed_cannot_be_overwritten():
         ({"configurations": {}}, "configurations must"),
         ({"configurations": {"a": 3}}, "'a': expected a dict"),
         ({"configurations": {"a": {"rat": 1}}}, "'a'.*'rat'"),
-        ({"configurations": {"a": {"desk": object()}}}, "'a'.*cannot be recognised"),
+        ({"timeout": 0}, "timeout must"),
+        ({"timeout": float("nan")}, "timeout must"),
+        ({"timeout": "5"}, "timeout must"),
+        ({"trust_stored": True, "out": None}, "needs out"),
     ],
 )
 def test_bad_arguments_are_refused_before_anything_is_written(options, message, tmp_path):

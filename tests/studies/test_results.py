@@ -53,7 +53,7 @@ def test_rank_and_fisher_tests_count_orderings():
     study = study_of("best", a=[1, 2, 3, 4], b=[5, 6, 7, 800])
     assert study.test("a", "b").rank == pytest.approx(extreme)
     solved = study_of("solved", a=[True] * 4, b=[False] * 4).tests().rows[0]
-    assert (solved[2], solved[-1]) == ("solved", round(extreme, 3))
+    assert (solved[2], solved[5]) == ("solved", round(extreme, 3))
 
 
 def test_giving_up_early_does_not_count_as_quick_success():

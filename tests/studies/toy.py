@@ -35,6 +35,7 @@ def walk(seed, *, progress=None, operator="short", generations=5, rate=0.5, desk
         "size": seed % 7,
         "best_by_generation": curve,
         "size_by_generation": [seed % 7] * len(curve),
+        "evaluations_by_generation": list(range(len(curve))),
     }
 
 

@@ -1,21 +1,30 @@
-"""One run, as a worker carries it out."""
+"""One run, in whichever process carries it out."""
 
 import copy
-import io
 import json
 import numbers
-import pickle
 import random
 import traceback
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
+from problems.studies._identity.files import FileWatch
+from problems.studies._identity.libraries import versions
+from problems.studies._identity.objects import SEEDED_GENERATORS
+from problems.studies._statistics import is_solved
 from problems.studies._store import Record
+
+
+@dataclass(frozen=True)
+class Result:
+    """A run's record and, if it is to be stored, the files and libraries that it used."""
+
+    record: Record
+    files: dict[str, str] = field(default_factory=dict)
+    libraries: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -23,11 +32,17 @@ class Crash:
     """Why a run gave no record."""
 
     error: str
-    traceback: str
+    traceback: str = ""
 
     @classmethod
     def of(cls, error: BaseException) -> "Crash":
         return cls(f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
+
+
+Outcome = Result | Crash
+Progress = Callable[[], Any] | None
+Runs = Sequence[tuple[str, int]]  # a configuration's name and a seed
+Outcomes = Generator[tuple[str, int, Outcome], None, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,64 +51,47 @@ class Task:
 
     run: Callable[..., Any]
     settings: Mapping[str, Any]
-    # Unpickling these defines them in the worker's ``deap.creator``.
-    creator_classes: tuple[type, ...]
 
-    def __call__(self, seed: int, **extra: Any) -> Record | Crash:
+    def __call__(self, seed: int, progress: Progress = None) -> Record:
         python_state, numpy_state = random.getstate(), np.random.get_state()
         random.seed(seed)
         np.random.seed(seed % 2**32)
         try:
             settings = {name: _own_copy(value) for name, value in self.settings.items()}
-            return _as_record(self.run(seed, **settings, **extra))
-        except (Exception, SystemExit) as error:
-            return Crash.of(error)
+            if progress:
+                settings["progress"] = progress
+            return _as_record(self.run(seed, **settings))
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)
 
-    @cached_property
-    def packed(self) -> bytes:
-        content = io.BytesIO()
-        try:
-            _Packer(content).dump(self)
-        except (TypeError, NotImplementedError, pickle.PicklingError) as error:
-            raise TypeError(
-                f"the run cannot be sent to workers ({error}); "
-                "make that object inside the run function, or pass jobs=1"
-            ) from error
-        return content.getvalue()
+
+@dataclass(frozen=True)
+class Watch:
+    """What to look out for during a run that is to be stored."""
+
+    named_files: Sequence[str]
+    libraries: frozenset[str]
 
 
-def run_packed(packed: bytes, seed: int) -> Record | Crash:
+def attempt(run: Callable[[], Record], watch: Watch | None) -> Outcome:
     try:
-        task = pickle.loads(packed)
-    except Exception as error:  # such as a module that this machine lacks
+        if watch is None:
+            return Result(run())
+        files = FileWatch(watch.named_files, imports_by_name="importlib" in watch.libraries)
+        with files.watching():
+            record = run()
+        return Result(record, files.files(), versions(watch.libraries))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         return Crash.of(error)
-    return task(seed)
-
-
-# ``toolbox.register("gene", random.randint, 0, 1)`` holds the generator behind the module.
-# A copy of it would ignore the seed and give every run the same draws, so it is never copied.
-_GENERATORS = (vars(random)["_inst"], vars(np.random.mtrand)["_rand"])
-
-
-def _generator(index: int) -> Any:
-    return _GENERATORS[index]
-
-
-class _Packer(cloudpickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        for index, generator in enumerate(_GENERATORS):
-            if value is generator:
-                return _generator, (index,)
-        return super().reducer_override(value)
 
 
 def _own_copy(value: Any) -> Any:
     """A worker process changes only its own copy of the data, so a run in this one must too."""
     if isinstance(value, list | dict | set | np.ndarray | np.random.Generator | random.Random):
-        return copy.deepcopy(value, {id(generator): generator for generator in _GENERATORS})
+        return copy.deepcopy(value, {id(each): each for each in SEEDED_GENERATORS})
     return value
 
 
@@ -109,6 +107,10 @@ def _as_record(result: Any) -> Record:
         curve = record.get(name, [])
         if not isinstance(curve, list) or not all(isinstance(x, numbers.Real) for x in curve):
             raise TypeError(f"the run's {name!r} must be a list of numbers, not {curve!r:.60}")
+    if not isinstance(solved := record.get("solved"), numbers.Real | None):
+        raise TypeError(f"the run's 'solved' must be true or false, not {solved!r:.60}")
+    if solved and not is_solved(record):
+        record["solved"] = False
     if record.get("best_by_generation"):
         record.setdefault("generations", len(record["best_by_generation"]) - 1)
     return record

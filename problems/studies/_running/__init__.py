@@ -1,0 +1,1 @@
+"""Carrying out runs: in this process, in worker processes, or on a Dask cluster."""

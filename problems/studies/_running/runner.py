@@ -1,0 +1,91 @@
+"""Chooses where a study's runs go, and shows their progress."""
+
+import inspect
+import sys
+from collections.abc import Mapping
+from contextlib import closing
+from typing import Any
+
+import click
+
+from problems.studies._identity.labels import full_settings
+from problems.studies._identity.reach import Survey
+from problems.studies._running.cluster import OnCluster
+from problems.studies._running.local import InThisProcess, OnWorkers
+from problems.studies._running.packing import Package
+from problems.studies._running.task import Outcomes, Runs, Task, Watch
+
+
+class Runner:
+    """Starts nothing until there is a run to carry out. ``total`` is the most there can be."""
+
+    def __init__(
+        self,
+        tasks: Mapping[str, tuple[Task, Watch | None]],
+        survey: Survey,
+        total: int,
+        jobs: int | None,
+        scheduler: str | None,
+        timeout: float | None,
+    ) -> None:
+        self._tasks, self._survey, self._total = tasks, survey, total
+        self._jobs, self._scheduler, self._timeout = jobs, scheduler, timeout
+        self._place: InThisProcess | OnWorkers | OnCluster | None = None
+
+    def carry_out(self, runs: Runs, label: str) -> Outcomes:
+        """Yield each run's outcome as it ends, under a progress bar."""
+        if not runs:
+            return
+        if self._place is None:
+            self._place = self._choose_place()
+            if isinstance(self._place, InThisProcess):
+                self._survey.refresh_functions()
+        generations = self._generations_to_count(runs)
+        hidden = not sys.stderr.isatty()
+        with click.progressbar(
+            length=generations or len(runs),
+            label="generations" if generations else label,
+            show_pos=True,
+            file=sys.stderr,
+            hidden=hidden,
+        ) as bar:
+            progress: Any = generations and (lambda: bar.update(bar.pos < generations))
+            with closing(self._place.carry_out(runs, progress or None)) as outcomes:
+                for outcome in outcomes:
+                    yield outcome
+                    bar.update(0 if generations else 1)
+
+    def close(self) -> None:
+        if self._place:
+            self._place.close()
+        if isinstance(self._place, InThisProcess):
+            self._survey.forgive_changes()
+
+    def _choose_place(self) -> InThisProcess | OnWorkers | OnCluster:
+        if self._scheduler is not None:
+            return OnCluster(self._packages(), self._scheduler, self._timeout)
+        if self._jobs == 1 and self._timeout is None:
+            return InThisProcess(self._tasks)
+        import joblib
+
+        cores = joblib.cpu_count()
+        count = min(self._jobs or cores, self._total)
+        try:
+            return OnWorkers(self._packages(), count, cores, self._timeout)
+        except TypeError:
+            if count == 1 and self._timeout is None:  # one run at a time needs no pickle
+                return InThisProcess(self._tasks)
+            raise
+
+    def _packages(self) -> dict[str, Package]:
+        return {name: Package.of(*task, self._survey) for name, task in self._tasks.items()}
+
+    def _generations_to_count(self, runs: Runs) -> int:
+        """A lone run moves the bar itself, if it can."""
+        if len(runs) > 1 or self._scheduler is not None:
+            return 0
+        task, _ = self._tasks[runs[0][0]]
+        generations = full_settings(task.run, task.settings).get("generations")
+        progress = inspect.signature(task.run).parameters.get("progress")
+        can_report = progress and progress.default is None and "progress" not in task.settings
+        return generations if can_report and isinstance(generations, int) else 0
