@@ -51,7 +51,7 @@ pset.addPrimitive(sequence, 2, "prog2")
 pset.addPrimitive(sequence, 3, "prog3")
 for action in (ant.move, ant.left, ant.right):
     pset.addTerminal(action)
-# Probing cannot see through a closure, so the conditional is named.
+# No proof sees through a closure, so the conditional is named.
 logic = Logic(pset, roles={"if_food_ahead": "branch"})
 
 creator.create("FoodEaten", base.Fitness, weights=(1.0,))

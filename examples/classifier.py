@@ -31,7 +31,7 @@ pset.addEphemeralConstant("cm", centimetres, float)
 pset.addTerminal(True, bool)
 for name in iris.target_names:
     pset.addTerminal(str(name), str)
-logic = Logic(pset)
+logic = Logic(pset, samples=rows)
 
 
 def accuracy(tree, rows, species):
@@ -53,5 +53,5 @@ population = [creator.Classifier(gp.genGrow(pset, 1, 3)) for _ in range(200)]
 best = tools.HallOfFame(1)
 algorithms.eaSimple(population, toolbox, 0.5, 0.8, 25, halloffame=best, verbose=False)
 print(f"Held-out accuracy {accuracy(best[0], held_rows, held_species):.0%}")
-# One call on whole columns: the listing then counts the training rows that each rule decides.
-print(rules(best[0], logic=Logic(pset, cases=[rows.T])))
+# The listing is exact on all inputs, and counts the training rows that each rule decides.
+print(rules(best[0], logic=logic))

@@ -8,6 +8,9 @@ from collections.abc import Sequence
 
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, CONDITIONALS, Part
+from .._logic.tracing import ARGUMENT, CHOICE, CONSTANT, PACKED, WHERE
+
+_ONLY_MOVING = {ARGUMENT, CONSTANT, CHOICE, WHERE, PACKED}
 
 
 def watchers(grammar: Grammar) -> frozenset[Part]:
@@ -21,8 +24,9 @@ def watchers(grammar: Grammar) -> frozenset[Part]:
         slots = part.node.args[:-2] if part.role == BRANCH else part.node.args
         # True + True is 2 in Python, and True in numpy.
         takes_truth = any(issubclass(grammar.truth_type, slot) for slot in slots)
-        adds_truths = grammar.boolean and may_get_columns and takes_truth
-        return part.acts or adds_truths or (bool(slots) and not part.meaning.proof.elementwise)
+        heads = {term.head for term in part.meaning.term.walk()} if part.meaning.term else {None}
+        adds_truths = grammar.boolean and may_get_columns and takes_truth and heads - _ONLY_MOVING
+        return bool(part.acts or adds_truths or (slots and not part.meaning.proof.elementwise))
 
     return frozenset(filter(watches, grammar.primitives))
 

@@ -24,6 +24,7 @@ from .known import Function, has_constants, is_constant, known_function, unwrapp
 # The heads of terms, besides library functions. The last three take a test and two arms: Python's
 # conditional, np.where, and pandas' `.where`, which needs its operands to be columns.
 ARGUMENT, CONSTANT, STATE, UNKNOWN = "argument", "constant", "state", "unknown"
+CALL, KEYWORD, PACKED = "call", "keyword", "packed"
 CHOICE, WHERE, MASKED = "choice", "where", "masked"
 
 _MOST_FORKS = 6
@@ -81,7 +82,7 @@ def _term(value: Any) -> Term:
     if isinstance(value, _Outside):
         return Term(STATE)
     if isinstance(value, list | tuple):
-        return Term(UNKNOWN, tuple(map(_term, value)))
+        return Term(PACKED, tuple(map(_term, value)))
     if isinstance(value, slice):
         return _term([value.start, value.stop, value.step])
     raise TypeError("a closure or a container may hide a symbol")
@@ -95,6 +96,9 @@ class _Run:
 
     def symbol(self, head: Any, *operands: Any) -> "_Symbol":
         return _Symbol(Term(head, tuple(map(_term, operands))), self)
+
+    def named(self, keywords: dict[str, Any]) -> list["_Symbol"]:
+        return [self.symbol(KEYWORD, *keyword) for keyword in keywords.items()]
 
     def outside(self, thing: Any) -> Any:
         """What the copy sees in place of something in the user's program."""
@@ -127,7 +131,7 @@ class _Run:
         if function in _RUN_ON_SYMBOLS:
             return function(*arguments, **keywords)
         if keywords:
-            return self.symbol(UNKNOWN, *arguments, *keywords.values())
+            return self.symbol(function, *arguments, *self.named(keywords))
         if all(map(is_constant, arguments)):
             return function(*arguments)
         if function is isinstance and is_constant(arguments[0]):
@@ -220,7 +224,7 @@ class _Symbol:
             if len(others) == len(arguments) + len(keywords) == 2:
                 then = _Symbol(operands[0], self.traced_run)
                 return self.traced_run.symbol(MASKED, others[0], then, others[1])
-        return self.traced_run.symbol(UNKNOWN, self, *arguments, *keywords.values())
+        return self.traced_run.symbol(CALL, self, *arguments, *self.traced_run.named(keywords))
 
     def _ignore(self, *_: Any) -> None:
         """A write is an effect, which is not tracing's concern."""

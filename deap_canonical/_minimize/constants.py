@@ -70,7 +70,7 @@ def fold_constants(nodes: Sequence[Node], grammar: Grammar) -> list[Node]:
         value = value_of(part, values, grammar)
         number = _as_literal(value, node, values, watcher) if part.role == OPAQUE else None
         kept = _kept_operand(part, values, grammar, watcher) if part.role == OPAQUE else None
-        if number is not None and not (grammar.boolean and grammar.holds_truth(node.ret)):
+        if number is not None and not (grammar.survey.boolean and grammar.holds_truth(node.ret)):
             backwards[start:] = [grammar.literal(value := number, node.ret)]
         elif kept is not None and _may_replace(backwards[ends[kept] - 1], part, grammar):
             backwards[start:], value = backwards[ends[kept + 1] : ends[kept]], values[kept]

@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
+from .._logic.effects import EFFECT
 from .._logic.grammar import Grammar
 from .._logic.survey import is_adf
-from .._logic.tracing import ARGUMENT, CHOICE, CONSTANT, MASKED, WHERE, Term
+from .._logic.tracing import ARGUMENT, CALL, CHOICE, CONSTANT, KEYWORD, MASKED, WHERE, Term
 
 _LIBRARIES = ("builtins", "operator", "math", "numpy", "pandas", "scipy.special")
 
@@ -56,7 +57,7 @@ def definition(name: str, grammar: Grammar, imports: set[str]) -> str | None:
         meaning = meanings.get(name)
         if not meaning:
             source = f"{name} = {literal_source(value, needed)}"
-        elif meaning.term and meaning.may_be_called:
+        elif meaning.term and meaning.mark != EFFECT:
             parameters = ", ".join(f"a{index}" for index in range(meaning.node.arity))
             source = f"\n\ndef {name}({parameters}):\n    return {_traced(meaning.term, needed)}\n"
         else:
@@ -82,8 +83,14 @@ def _traced(term: Term, imports: set[str]) -> str:
         return f"({texts[1]} if {texts[0]} else {texts[2]})"
     if head == MASKED:
         return f"{texts[1]}.where({texts[0]}, {texts[2]})"
+    if head == CALL:
+        return f"{texts[0]}({', '.join(texts[1:])})"
+    if head == KEYWORD:
+        return f"{operands[0].operands[0]}={texts[1]}"
+    if head is getattr:
+        return f"{texts[0]}.{operands[1].operands[0]}"
     function = np.where if head == WHERE else head
-    if not (library := _library_of(function)) or function is getattr:
+    if not (library := _library_of(function)):
         raise Unwritable
     imports.add(library)
     return f"{library}.{function.__name__}({', '.join(texts)})"
@@ -117,6 +124,8 @@ def _installed() -> set[str]:
 @functools.lru_cache(maxsize=256)
 def _parsed(function: types.FunctionType) -> tuple[str, frozenset[str]] | None:
     """A plain function's source without annotations, and the outside names that it uses."""
+    if function.__closure__ or vars(function):  # a wrapper would show the wrapped source
+        return None
     try:
         node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     except (OSError, SyntaxError):
@@ -124,9 +133,7 @@ def _parsed(function: types.FunctionType) -> tuple[str, frozenset[str]] | None:
     if not isinstance(node, ast.FunctionDef) or node.name != function.__name__:
         return None
     defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
-    if node.decorator_list or function.__closure__ or vars(function):
-        return None
-    if not all(isinstance(default, ast.Constant) for default in defaults):
+    if node.decorator_list or not all(isinstance(default, ast.Constant) for default in defaults):
         return None
     node.returns = None
     for each in ast.walk(node):

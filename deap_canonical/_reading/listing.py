@@ -110,7 +110,7 @@ def _listing(tree: gp.PrimitiveTree, grammar: Grammar) -> tuple[Listing, list[st
     type_ = grammar.rule_type(tree)
     parts = simplified_parts(tree, grammar, {}, type_)
     if parts[0].acts and len(parts) == 1 and not grammar.actions:
-        return as_written(_outer_chain(unfold(parts)), None), []
+        return as_written(_outer_chain(unfold(parts)), grammar), []
     listing, is_shortened = shortest_listing(parts, grammar, type_)
     return listing, [] if is_shortened else [TOO_LARGE]
 

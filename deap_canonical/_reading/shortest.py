@@ -14,6 +14,7 @@ from .._minimize.space import Space, blind_space, space_of
 from .._minimize.synthesis import choices, is_tractable, rule_list
 from .._rule import Rule, RuleList, Test, TooLarge
 from .flat import Flattener
+from .infix import Infix
 
 # Each rule but the last has one test, its whole condition. An outcome is an Expr, or a Listing.
 Listing = RuleList[Any]
@@ -32,16 +33,16 @@ def shortest_listing(parts: list[Part], grammar: Grammar, type_: type) -> tuple[
         expr = smallest(written, space, grammar, type_, True)
         if _tests(expr) > most:
             expr = min(prune(written, space, {}, space.everything), written, key=_tests)
-        return _best(expr, space, grammar.default, most, 0), True
-    return as_written(parts, grammar.default), False
+        return _best(expr, space, grammar, most, 0), True
+    return as_written(parts, grammar), False
 
 
-def as_written(parts: list[Part], default: Part | None) -> Listing:
+def as_written(parts: list[Part], grammar: Grammar) -> Listing:
     space = blind_space(parts)
-    return _nested(parse(parts, space), space, default, 0)
+    return _nested(parse(parts, space), space, grammar, 0)
 
 
-def _best(expr: Expr, space: Space, default: Part | None, most: int, depth: int) -> Listing:
+def _best(expr: Expr, space: Space, grammar: Grammar, most: int, depth: int) -> Listing:
     """A flat list, unless rules within rules need fewer tests. ``most`` is the tree's own count."""
 
     def rank(listing: Listing) -> tuple[Any, ...]:
@@ -49,24 +50,28 @@ def _best(expr: Expr, space: Space, default: Part | None, most: int, depth: int)
         # An action inside a condition is all but unreadable, and a conditional there is hard.
         hides_action = any(whole.acts and whole.children for whole in wholes(listing))
         inline = sum(each.part.role in CONDITIONALS for each in exprs if each.children)
-        negations = sum(each.part.role == NOT for each in exprs)
         tests = count_tests(listing)
-        return hides_action, tests > most, inline, tests, len(listing), negations
+        return hides_action, tests > most, inline, tests, len(listing)
 
-    best = min(_flat_lists(expr, space, default), key=rank)
+    def negations(listing: Listing) -> int:
+        return sum(text.count("not ") for text in map(Infix(grammar), wholes(listing)))
+
+    ranked = [(rank(listing), listing) for listing in _flat_lists(expr, space, grammar)]
+    first = min(its_rank for its_rank, _ in ranked)
+    best = min((listing for its_rank, listing in ranked if its_rank == first), key=negations)
     if count_tests(best) > _tests(expr) and _is_rule(expr):
-        nested = _nested(expr, space, default, depth)
-        return nested if rank(nested)[:4] < rank(best)[:4] else best
+        nested = _nested(expr, space, grammar, depth)
+        return nested if rank(nested)[:4] < first[:4] else best
     return best
 
 
-def _flat_lists(expr: Expr, space: Space, default: Part | None) -> list[Listing]:
-    flattener = Flattener(space, default)
+def _flat_lists(expr: Expr, space: Space, grammar: Grammar) -> list[Listing]:
+    flattener = Flattener(space, grammar.default)
     lists = [flattener.unnest(expr)]
     if not space.everything:
         return lists
     with contextlib.suppress(TooLarge):
-        tests, valid = choices(expr, space, default)
+        tests, valid = choices(expr, space, grammar.default)
         # "THEN x" reads well as a result, but "THEN x < 3" does not.
         valid = {key: right for key, right in valid.items() if key.role != TEST or not key.inner}
         if is_tractable(tests, valid, space):
@@ -83,7 +88,7 @@ def _is_rule(expr: Expr) -> bool:
     return expr.part.role == BRANCH or (expr.part.role == IF and not expr.children[0].acts)
 
 
-def _nested(expr: Expr, space: Space, default: Part | None, depth: int) -> Listing:
+def _nested(expr: Expr, space: Space, grammar: Grammar, depth: int) -> Listing:
     """The expression's own chain of conditionals, with a listing of its own for each outcome."""
 
     def listed(outcome: Expr, inputs: Any) -> Listing:
@@ -91,11 +96,11 @@ def _nested(expr: Expr, space: Space, default: Part | None, depth: int) -> Listi
             return [Rule([], outcome)]
         inner = space.within(inputs)
         if not inputs and _is_rule(outcome):
-            return _nested(outcome, inner, default, depth + 1)
+            return _nested(outcome, inner, grammar, depth + 1)
         outcome = parse(outcome.parts(), inner)
-        return _best(outcome, inner, default, _tests(outcome), depth + 1)
+        return _best(outcome, inner, grammar, _tests(outcome), depth + 1)
 
-    flattener, listing, remaining = Flattener(space, default), [], space.everything
+    flattener, listing, remaining = Flattener(space, grammar.default), [], space.everything
     while _is_rule(expr):
         then, otherwise = expr.children[-2:]
         condition = expr.children[0] if expr.part.role == IF else flattener.leaf(expr.part)
