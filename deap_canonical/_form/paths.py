@@ -26,6 +26,7 @@ def decision_tree(
     With ``tests_as_outcomes``, a test whose value is the result ends its path as the outcome.
     """
     true, false = [default or YES, None, None], [default or NO, None, None]
+    signed = {part: (Test([part], False), Test([part], True)) for part in set(parts)}
     forks: list[Part | None] = []
     rules: RuleList[list[Part]] = []
     pending: list[tuple[_Step, dict[Part, Test[list[Part]]], int]] = [
@@ -46,9 +47,9 @@ def decision_tree(
             passing = live & cases.passing(part) if cases else 0
             if not cases or 0 != passing != live:
                 forks.append(part)
-                pending.append((if_false, {**known, part: Test([part], False)}, live ^ passing))
+                pending.append((if_false, {**known, part: signed[part][False]}, live ^ passing))
                 live = passing
-            known[part] = Test([part], passing == live)
+            known[part] = signed[part][passing == live]
             step = if_true if passing == live else if_false
         forks.append(None)
         rules.append(Rule([*known.values()], [part]))

@@ -49,6 +49,7 @@ class Diagrams:
         result = self._results.get((gate, a, b))
         if result is None:
             if len(self._results) > _MOST_STEPS:
+                self._results.clear()  # the caller's next, smaller job starts afresh
                 raise TooLarge
             (level_a, low_a, high_a), (level_b, low_b, high_b) = self._nodes[a], self._nodes[b]
             if level_a < level_b:
@@ -58,6 +59,14 @@ class Diagrams:
             low, high = self.apply(gate, low_a, low_b), self.apply(gate, high_a, high_b)
             result = self._results[gate, a, b] = self._node(min(level_a, level_b), low, high)
         return result
+
+    def levels(self, root: int) -> set[int]:
+        seen, pending = set(), [root]
+        while pending:
+            if (node := pending.pop()) > 1 and node not in seen:
+                seen.add(node)
+                pending += self._nodes[node][1:]
+        return {self._nodes[node][0] for node in seen}
 
 
 class InputSet:
@@ -91,3 +100,7 @@ class InputSet:
 
     def bit_count(self) -> int:
         return self._owner.sizes[self._node]
+
+    def levels(self) -> set[int]:
+        """The variables that it depends on."""
+        return self._owner.levels(self._node)

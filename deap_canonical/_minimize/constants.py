@@ -63,8 +63,12 @@ def fold_constants(nodes: Sequence[Node], grammar: Grammar) -> list[Node]:
     # For each finished subtree: where it starts in `backwards`, and its value.
     subtrees: list[tuple[int, Any]] = []
     for node, part, watcher in zip(nodes[::-1], parts[::-1], watched_by(parts, grammar)[::-1]):
+        if not part.arity:
+            subtrees.append((len(backwards), value_of(part, (), grammar)))
+            backwards.append(node)
+            continue
         operands = [subtrees.pop() for _ in range(part.arity)]
-        start = operands[-1][0] if operands else len(backwards)
+        start = operands[-1][0]
         ends = [len(backwards), *(begin for begin, _ in operands)]
         values = [value for _, value in operands]
         value = value_of(part, values, grammar)
@@ -99,7 +103,7 @@ def _kept_operand(
     term = part.meaning.term if part.meaning and not part.reads else None
     if term == argument(0) and part.arity == 1:
         return 0
-    if watcher or part.arity != 2 or term not in _NEUTRAL:
+    if watcher or values == [UNKNOWN, UNKNOWN] or part.arity != 2 or term not in _NEUTRAL:
         return None
     for index, (value, neutral) in enumerate(zip(values, _NEUTRAL[term])):
         # In an untyped set, adding 0.0 turns an int into a float, and adding 0 a bool into an int.

@@ -10,9 +10,9 @@ from .._rule import CannotSpell, Test, TooLarge
 from .meaning import Expr, parse
 from .prune import prune
 from .space import Inputs, Space, space_of
-from .synthesis import best_split, choices, is_tractable, rule_list, settled_by
+from .synthesis import SparseChoices, best_split, choices, is_tractable, rule_list, settled_by
 
-_MOST_SPLITS = 128
+_MOST_SPLITS = 160
 
 
 def shortest(grammar: Grammar, parts: list[Part], type_: type, is_root: bool) -> list[Part]:
@@ -27,11 +27,14 @@ def smallest(expr: Expr, space: Space, grammar: Grammar, type_: type, is_root: b
     """The best of pruning the expression and of building it afresh."""
     symbols = grammar.symbols
     best = prune(expr, space, symbols, space.everything)
-    if space.symbolic or best.size == 1:
+    if best.size == 1:
         return best
-    builder = _Builder(best, space, grammar, type_, is_root)
+    try:
+        builder = _Builder(best, space, grammar, type_, is_root)
+    except TooLarge:
+        return best
     # For truth values in a set with IF, a list costs as much as all else and seldom wins.
-    tree_only = type_ in grammar.conditionals and not best.acts
+    tree_only = space.symbolic or (type_ in grammar.conditionals and not best.acts)
     for build in (builder.as_tree,) if tree_only else (builder.as_tree, builder.as_list):
         # A tree that holds each test once is all but impossible to beat.
         if builder.is_tractable and (best.acts or best.size > builder.floor):
@@ -49,9 +52,14 @@ class _Builder:
     ) -> None:
         self._space, self._writer = space, grammar.tool(part_writer)
         self._conditional = grammar.conditionals.get(type_)
-        self._tests, self._valid = choices(expr, space, grammar.default if is_root else None)
+        default = grammar.default if is_root else None
+        self._sparse = SparseChoices(expr, space, default) if space.symbolic else None
+        if self._sparse:
+            self._tests, self.is_tractable = self._sparse.tests, self._sparse.repeats_tests
+        else:
+            self._tests, self._valid = choices(expr, space, default)
+            self.is_tractable = is_tractable(self._tests, self._valid, space)
         self._splits_left = 0
-        self.is_tractable = is_tractable(self._tests, self._valid, space)
         self.floor = sum(test.size + 1 for test in self._tests) - 1
 
     def as_tree(self, size: int) -> list[Part]:
@@ -70,12 +78,17 @@ class _Builder:
         return self._code(rest)
 
     def _decide(self, inputs: Inputs) -> Piece:
-        if outcome := settled_by(self._valid, inputs):
-            return Test([outcome])
+        if self._sparse:
+            test, is_outcome = self._sparse.next_part(inputs)
+        elif outcome := settled_by(self._valid, inputs):
+            test, is_outcome = outcome, True
+        else:
+            test, is_outcome = best_split(self._tests, self._valid, self._space, inputs), False
+        if is_outcome:
+            return Test([test])
         self._splits_left -= 1
         if self._splits_left < 0:
             raise TooLarge
-        test = best_split(self._tests, self._valid, self._space, inputs)
         passing = inputs & self._space.passing[test]
         then, otherwise = self._decide(passing), self._decide(inputs ^ passing)
         if test.role == BRANCH:

@@ -1,5 +1,6 @@
 """Build short logic afresh from what it has to do, as a decision tree or as a rule list."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from .._logic.parts import NO, TEST, YES, Part
@@ -54,6 +55,30 @@ def best_split(tests: Sequence[Part], valid: Valid, space: Space, inputs: Inputs
             if score > best_score:
                 best, best_score = test, score
     return best
+
+
+class SparseChoices:
+    """For diagrams, on which scoring every test is too dear: split on the most used test first."""
+
+    def __init__(self, expr: Expr, space: Space, default: Part | None) -> None:
+        self._space, self._table = space, expr.table(space, default)
+        uses = Counter(part for part in expr.parts() if part in space.passing)
+        self.tests = [test for test, _ in uses.most_common()]
+        self.repeats_tests = uses.total() >= 2 * len(uses)
+        self._levels = {test: space.passing[test].levels() for test in uses}
+
+    def next_part(self, inputs: Inputs) -> tuple[Part, bool]:
+        """The outcome that settles these inputs, and True; or a test to split them, and False."""
+        within = {outcome: s for outcome, each in self._table.items() if (s := each & inputs)}
+        if len(within) == 1:
+            return next(iter(within)), True
+        levels = set().union(*(each.levels() for each in within.values()))
+        for test in self.tests:
+            passing = self._levels[test] & levels and self._space.passing[test] & inputs
+            if passing and passing != inputs:
+                is_result = within.keys() == {YES, NO} and within[YES] == passing
+                return test, is_result and test.role == TEST
+        raise TooLarge
 
 
 def settled_by(valid: Valid, inputs: Inputs) -> Part | None:

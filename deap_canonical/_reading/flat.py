@@ -14,6 +14,8 @@ from .._rule import Rule, RuleList, Test
 _GATES = {AND: Part(AND, 2), OR: Part(OR, 2), NOT: Part(NOT, 1)}
 _MOST_GUARDS = 8
 _MOST_ROUNDS = 4
+# A longer condition reads better as several rules.
+_LONGEST_MERGED = 16
 
 
 class _Live(NamedTuple):
@@ -64,7 +66,9 @@ class Flattener:
             elif role in (TRUE, FALSE):
                 rules.append(self._rule(guards, yes if role == TRUE else no))
             else:
-                rules += self._rule([*guards, expr], yes), self._rule(guards, no)
+                ways = [expr] if guards else _alternatives(expr)
+                rules += [self._rule([*guards, way], yes) for way in ways]
+                rules.append(self._rule(guards, no))
         return rules
 
     def tidy(self, rules: RuleList[Expr], valid: Valid) -> RuleList[Expr]:
@@ -118,10 +122,27 @@ class Flattener:
             condition, rules = first.condition, []
             for later in others:
                 taken = remaining & later.condition.true
-                if later.outcome.part is first.outcome.part and taken & first.right == taken:
+                is_short = condition.size + later.condition.size <= _LONGEST_MERGED
+                if (
+                    later.outcome.part is first.outcome.part
+                    and is_short
+                    and taken & first.right == taken
+                ):
                     condition = self.gate(OR, condition, later.condition)
                 else:
                     rules.append(later)
             merged.append(self._rule([condition], first.outcome))
             remaining ^= remaining & condition.true
         return merged
+
+
+def _alternatives(condition: Expr) -> list[Expr]:
+    """A long OR as its operands."""
+    found, pending = [], [condition]
+    while pending:
+        expr = pending.pop()
+        if expr.part.role == OR and condition.size > _LONGEST_MERGED:
+            pending += reversed(expr.children)
+        else:
+            found.append(expr)
+    return found

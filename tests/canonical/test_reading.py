@@ -1,5 +1,6 @@
 import functools
 import operator
+import random
 import re
 
 import pytest
@@ -10,7 +11,7 @@ from problems import robot
 from problems._individuals import TreeMax
 from problems.robot.experiment import run
 
-from .zoo import IF, ZOO, Walker, typed, untyped
+from .zoo import AND, IF, NOT, OR, ZOO, Walker, typed, untyped
 
 
 def test_listing_drops_dead_shadowed_and_needless_tests_and_merges():
@@ -52,6 +53,19 @@ def test_a_large_winner_reads_as_a_handful_of_rules():
 )
 def test_simplify_finds_the_smallest(name, text, size):
     assert len(simplify(ZOO[name].parse(text), logic=ZOO[name].logic)) == size
+
+
+def test_a_multiplexer_too_wide_for_a_truth_table_becomes_its_decision_tree():
+    pset, text = untyped(20, [AND, OR, NOT, IF], [0, 1]), "0"
+    for address in range(16):
+        lines = [f"x{bit}" if address >> bit & 1 else f"not_(x{bit})" for bit in range(4)]
+        condition = functools.reduce("and_({}, {})".format, [f"x{4 + address}", *lines])
+        text = f"if_then_else({condition}, 1, {text})"
+    tree, rng = gp.PrimitiveTree.from_string(text, pset), random.Random(0)
+    short = simplify(tree, logic=Logic(pset, boolean=True))
+    assert len(short) == 15 * 2 + 16
+    for row in ([rng.randrange(2) for _ in range(20)] for _ in range(100)):
+        assert gp.compile(short, pset)(*row) == row[4 + sum(row[i] << i for i in range(4))]
 
 
 def test_simplify_returns_a_new_individual_without_a_stale_fitness():
