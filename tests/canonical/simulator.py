@@ -169,7 +169,7 @@ ACTORS = {
     "iterator in a loop": lambda value: [tick for tick, _ in zip(ticks, [0])].pop(),
     "defaultdict": lambda value: counts[object()],
     "late global": lambda value: late.act(value),
-    "undefined global": lambda value: later.act(value),  # noqa: F821
+    "undefined global": lambda value: later.act(value),
     "closure": by_closure(),
     "partial": functools.partial(Base.act, Base()),
     "wrapper": by_wrapper,

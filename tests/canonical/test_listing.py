@@ -210,5 +210,5 @@ def test_export_refuses_a_constant_that_has_no_literal():
     pset = make_set()
     tree = gp.PrimitiveTree.from_string("if_(lt(x, y), 'A', 'B')", pset)
     tree[-1] = gp.Terminal(object(), False, str)
-    with pytest.raises(ValueError, match="cannot be written.*no literal"):
+    with pytest.raises(ValueError, match=r"cannot be written.*no literal"):
         rules(tree, logic=Logic(pset)).to_python()
