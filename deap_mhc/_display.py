@@ -1,5 +1,6 @@
 """An alignment, and the two ways to look at one."""
 
+import html
 import unicodedata
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -13,11 +14,12 @@ from ._trees import node_text
 _GAP = "-"
 _COLOURS = {"match": "#d5dde5", "substitution": "#f2b134", "unpaired": "#6bb5e8"}
 _LABELLED_COLUMNS = 60
+_NOTEBOOK_COLUMNS = 2000
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """What `align` returns. It prints as two rows, with `-` for a gap.
+    """What `align` returns. It prints as two rows, with `-` for a gap; Jupyter colours them.
 
     :ivar pairs: The columns in order, each (i, j), with None for a gap.
     :ivar distance: Their cost.
@@ -39,6 +41,24 @@ class Alignment:
                 text + " " * (width - _width(text)) for text, width in zip(row, widths)
             ).rstrip()
             for row in (top, bottom)
+        )
+
+    def _repr_html_(self) -> str:
+        kinds = [self._kind(i, j) for i, j in self.pairs[:_NOTEBOOK_COLUMNS]]
+        style = "color: black; text-align: center; white-space: pre; background:"
+        rows = (
+            "".join(
+                f'<td title="{kind}" style="{style} {_COLOURS[kind]}">{html.escape(text)}</td>'
+                for text, kind in zip(row, kinds)
+            )
+            for row in self._rows()
+        )
+        shown = f"the first {len(kinds):,} of " * (len(kinds) < len(self.pairs))
+        # The classes keep Jupyter from reading a gene such as "$a$" as mathematics.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x: auto">'
+            f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table></div>"
+            f"<p>Distance {self.distance}; {shown}{len(self.pairs):,} columns.</p>"
         )
 
     def plot(self, ax: Any = None) -> Any:

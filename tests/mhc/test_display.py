@@ -1,5 +1,6 @@
 import io
 import pickle
+import re
 
 import pytest
 from deap import gp
@@ -56,3 +57,11 @@ def test_empty_and_long_alignments_plot_on_given_axes(length):
     ax = pyplot.subplots()[1]
     assert align(range(length), range(1, length)).plot(ax) is ax
     assert not ax.texts
+
+
+def test_jupyter_shows_the_rows_with_genes_as_text():
+    page = align(["<b>", "x", "y"], ["<b>", "y"])._repr_html_()
+    cells = re.findall(r'<td title="(\w+)"[^>]*>(.*?)</td>', page)
+    assert [text for _, text in cells] == ["&lt;b&gt;", "x", "y", "&lt;b&gt;", "-", "y"]
+    assert [kind for kind, _ in cells[:3]] == ["match", "unpaired", "match"]
+    assert "the first 2,000 of 3,000 columns" in align([0] * 3000, [0] * 3000)._repr_html_()
