@@ -1,10 +1,12 @@
 """Whole commands, start-up included, and the study's own bookkeeping."""
 
+import io
 import random
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stderr
 from functools import partial
 
 from benchmarks._harness import Pair, Scaling, Single
@@ -25,7 +27,7 @@ def instant_run(seed):
 
 
 def store_and_resume(runs):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
         for _ in range(2):
             compare(instant_run, {"a": {}}, runs=runs, jobs=1, out=folder)
 

@@ -67,7 +67,7 @@ def compare(
     survey, plans = Survey(), {}
     if out is not None:
         for name, task in tasks.items():
-            reach = survey.reach(run, task.settings, forgiving=True)
+            reach = survey.reach_before_runs(run, task.settings)
             plans[name] = Plan(str(name), task, reach)
     watched = {name: (task, plans[name].watch if plans else None) for name, task in tasks.items()}
     runner = Runner(watched, survey, runs * len(tasks), jobs, scheduler, timeout)

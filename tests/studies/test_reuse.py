@@ -115,6 +115,15 @@ def test_what_runs_do_to_their_globals_is_no_edit(tmp_path, capsys):
     )
 
 
+def test_two_run_functions_may_take_turns_with_one_toolbox(tmp_path):
+    script = {"__name__": "__main__", "toolbox": base.Toolbox()}
+    for name in ("min", "max"):
+        exec(f"def {name}_run(seed): return dict(best=toolbox.register('f', {name}) or 0)", script)
+    for name in ("min", "max") * 2:
+        bests(script[f"{name}_run"], tmp_path)
+    assert len(read_runs(tmp_path)) == 6
+
+
 def test_a_change_that_only_running_reveals_retires_every_stored_seed(tmp_path):
     def run(seed):
         return {"best": 0, "extra": (tmp_path / "switch").exists()}
@@ -145,6 +154,32 @@ def run(seed): return {"best": outer() + load()}
         script["K"] = k
         script["data"].write_text(text)
         assert bests(script["run"], tmp_path) == [k + int(text)] * 3
+
+
+@pytest.mark.parametrize("edit", ["code", "file"])
+def test_results_from_an_outdated_cache_do_not_pass_for_a_fresh_scripts(edit, tmp_path):
+    data = tmp_path / "data"
+    lines = """
+def run(seed):
+    if seed and seed not in CACHE:
+        CACHE[seed] = K * int(data.read_text())
+    return {"best": CACHE.get(seed, 0)}
+"""
+
+    def start(k):
+        script = {"__name__": "__main__", "data": data, "K": k, "CACHE": {}}
+        exec(lines, script)
+        return script
+
+    data.write_text("1")
+    notebook = start(1)
+    assert bests(notebook["run"], tmp_path) == [0, 1, 1]
+    if edit == "code":
+        notebook["K"] = 2
+    else:
+        data.write_text("2")
+    assert bests(notebook["run"], tmp_path) == [0, 1, 1]  # as calling it now gives
+    assert bests(start(notebook["K"])["run"], tmp_path) == [0, 2, 2]
 
 
 def test_undoing_an_edit_brings_the_runs_back(tmp_path):

@@ -8,14 +8,32 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from problems.studies._identity.contents import Contents
+from problems.studies._identity.files import file_digest
 from problems.studies._identity.labels import digest, full_settings
 from problems.studies._identity.names import Name
 
+_RUN = "the run function"
 _CLOCKS = {"time", "timeit", "datetime", "resource", "psutil", "tracemalloc"}
 
+
+@dataclass(frozen=True)
+class _Original:
+    """A value as runs found it, with the digests of the globals and files that they had."""
+
+    contents: Contents
+    surroundings: Mapping[Any, str]
+    files: Mapping[str, str]
+
+    def still_holds(self, surroundings: Mapping[Any, str]) -> bool:
+        """After any edit, what runs left in a cache may be out of date, and so it counts."""
+        if any(surroundings.get(place, was) != was for place, was in self.surroundings.items()):
+            return False
+        return all(file_digest(path) == was for path, was in self.files.items())
+
+
 # A run in this process may change its own globals: it registers an operator, or fills a cache.
-# That is no edit, so a value as runs left it stands for the value as they found it.
-_as_runs_found_it: dict[tuple[Any, str], Contents] = {}
+# That is no edit, so a value as runs left it stands for the original. By place and digest.
+_originals: dict[tuple[Any, str], _Original] = {}
 
 # What each of numba's functions could reach when a study last called it in this process.
 _compiled_with: "weakref.WeakKeyDictionary[Any, dict[str, str]]" = weakref.WeakKeyDictionary()
@@ -31,6 +49,8 @@ class Reach:
     doubts: list[str] = field(default_factory=list)
     # Each module or class that a worker imports for itself, with an attribute that the run uses.
     attributes: list[tuple[Any, str]] = field(default_factory=list)
+    places: dict[Any, tuple[Name, Contents]] = field(default_factory=dict)
+    originals: list[_Original] = field(default_factory=list)  # that stood in for changed values
 
     @property
     def reads_a_clock(self) -> bool:
@@ -46,43 +66,25 @@ class Survey:
     def __init__(self) -> None:
         self._contents: dict[int, tuple[Any, Contents]] = {}
         self._visited: dict[Any, tuple[Name, Contents]] = {}
+        # What earlier runs had, whose changes are still in the globals.
+        self._earlier_surroundings: dict[Any, str] = {}
+        self._earlier_files: dict[str, str] = {}
 
-    def reach(
-        self, run: Callable[..., Any], settings: Mapping[str, Any], *, forgiving: bool = False
-    ) -> Reach:
-        """With ``forgiving``, changes that earlier runs made in this process do not count."""
-        given = sorted(full_settings(run, settings).items())
-        roots = {"the run function": run, **{f"setting {name}": value for name, value in given}}
-        return self._reach_of(roots, forgiving)
+    def reach(self, run: Callable[..., Any], settings: Mapping[str, Any]) -> Reach:
+        """As things are now."""
+        return self._walk(_roots(run, settings), {})
 
-    def _reach_of(self, roots: Mapping[str, Any], forgiving: bool = False) -> Reach:
-        reach = Reach()
-        waiting: deque[Name] = deque()
-
-        def visit(label: str, place: Any, name: Name) -> None:
-            value, attributes = name.follow()
-            contents = self._contents_of(value)
-            if forgiving:
-                contents = _as_runs_found_it.get((place, contents.digest), contents)
-                self._visited[place] = name, contents
-            reach.add(label, contents.digest)
-            reach.libraries |= contents.libraries
-            reach.texts |= contents.texts
-            reach.attributes += attributes + contents.class_attributes
-            reach.doubts += [f"{label} holds a {kind}" for kind in sorted(contents.opaque)]
-            waiting.extend(contents.names)
-
-        for label, value in roots.items():
-            visit(label, (label, id(value)), Name({label: value}, (label,)))
-        followed = set()
-        while waiting:
-            name = waiting.popleft()
-            if (place := (id(name.namespace), name.path)) not in followed:
-                followed.add(place)
-                visit(name.label, place, name)
-        if "os.environ" in reach.libraries:
-            for variable in sorted(reach.texts.intersection(os.environ)):
-                reach.add(f"${variable}", ascii(os.environ[variable]))
+    def reach_before_runs(self, run: Callable[..., Any], settings: Mapping[str, Any]) -> Reach:
+        """Less the changes that earlier runs made in this process."""
+        roots = _roots(run, settings)
+        reach = self._walk(roots, _originals)
+        surroundings = _digests(reach.places)
+        if not all(original.still_holds(surroundings) for original in reach.originals):
+            reach = self._walk(roots, {})
+        self._visited |= reach.places
+        for original in reach.originals:
+            self._earlier_surroundings |= original.surroundings
+            self._earlier_files |= original.files
         return reach
 
     def refresh_functions(self) -> None:
@@ -92,7 +94,7 @@ class Survey:
         """
         found = {f for _, contents in self._visited.values() for f in contents.remembering}
         # A compiled function holds those that it calls, which reach less than it does.
-        reaches = {f: self._reach_of({"": f}).parts for f in found}
+        reaches = {function: self._walk({"": function}, {}).parts for function in found}
         for function in sorted(found, key=lambda f: len(reaches[f])):
             if hasattr(function, "cache_clear"):
                 function.cache_clear()
@@ -101,15 +103,60 @@ class Survey:
                 function.recompile()
             _compiled_with[function] = reaches[function]
 
-    def forgive_changes(self) -> None:
-        """Call this after runs in this process: what differs now is their doing."""
+    def forgive_changes(self, files: Mapping[str, str]) -> None:
+        """Call this after runs in this process, with the files that they read."""
         afterwards = Survey()
+        surroundings = self._earlier_surroundings | _digests(self._visited)
+        files = self._earlier_files | dict(files)
         for place, (name, before) in self._visited.items():
             after = afterwards._contents_of(name.follow()[0])
             if after.digest != before.digest:
-                _as_runs_found_it[place, after.digest] = before
+                _originals[place, after.digest] = _Original(before, surroundings, files)
+
+    def _walk(
+        self, roots: Mapping[str, Any], originals: Mapping[tuple[Any, str], _Original]
+    ) -> Reach:
+        reach = Reach()
+        waiting: deque[tuple[str, Any, Name]] = deque(
+            (label, _place_of(label, value), Name({label: value}, (label,)))
+            for label, value in roots.items()
+        )
+        while waiting:
+            label, place, name = waiting.popleft()
+            if place in reach.places:
+                continue
+            value, attributes = name.follow()
+            contents = self._contents_of(value)
+            if original := originals.get((place, contents.digest)):
+                reach.originals.append(original)
+                contents = original.contents
+            reach.places[place] = name, contents
+            reach.add(label, contents.digest)
+            reach.libraries |= contents.libraries
+            reach.texts |= contents.texts
+            reach.attributes += attributes + contents.class_attributes
+            reach.doubts += [f"{label} holds a {kind}" for kind in sorted(contents.opaque)]
+            waiting += ((n.label, (id(n.namespace), n.path), n) for n in contents.names)
+        if "os.environ" in reach.libraries:
+            for variable in sorted(reach.texts.intersection(os.environ)):
+                reach.add(f"${variable}", ascii(os.environ[variable]))
+        return reach
 
     def _contents_of(self, value: Any) -> Contents:
         if id(value) not in self._contents:
             self._contents[id(value)] = value, Contents(value)
         return self._contents[id(value)][1]
+
+
+def _roots(run: Callable[..., Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    given = sorted(full_settings(run, settings).items())
+    return {_RUN: run, **{f"setting {name}": value for name, value in given}}
+
+
+def _place_of(label: str, value: Any) -> tuple[str, Any]:
+    """A run function that is defined again takes the place of the old one."""
+    return label, getattr(value, "__qualname__", None) if label == _RUN else id(value)
+
+
+def _digests(places: Mapping[Any, tuple[Name, Contents]]) -> dict[Any, str]:
+    return {place: contents.digest for place, (_, contents) in places.items()}

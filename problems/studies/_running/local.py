@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from problems.studies._running.packing import Package
-from problems.studies._running.task import Outcomes, Progress, Runs, Task, Watch, attempt
+from problems.studies._running.task import Outcomes, Progress, Result, Runs, Task, Watch, attempt
 from problems.studies._running.worker import Worker
 
 _GRACE_SECONDS = 2
@@ -22,12 +22,15 @@ _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 class InThisProcess:
     def __init__(self, tasks: Mapping[str, tuple[Task, Watch | None]]) -> None:
         self._tasks = tasks
+        self.files_read: dict[str, str] = {}
 
     def carry_out(self, runs: Runs, progress: Progress) -> Outcomes:
         for name, seed in runs:
             task, watch = self._tasks[name]
             with _insistent_interrupt():
                 outcome = attempt(functools.partial(task, seed, progress), watch)
+            if isinstance(outcome, Result):
+                self.files_read |= outcome.files
             yield name, seed, outcome
 
     def close(self) -> None:

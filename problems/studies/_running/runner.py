@@ -59,7 +59,7 @@ class Runner:
         if self._place:
             self._place.close()
         if isinstance(self._place, InThisProcess):
-            self._survey.forgive_changes()
+            self._survey.forgive_changes(self._place.files_read)
 
     def _choose_place(self) -> InThisProcess | OnWorkers | OnCluster:
         if self._scheduler is not None:
