@@ -3,10 +3,10 @@
 from ._alignment import align, distance
 from ._crossover import cxMHC
 from ._display import Alignment
-from ._events import CrossoverEvents
+from ._evolution.events import CrossoverEvents
+from ._evolution.mutation import mutEdit
+from ._evolution.steady_state import eaSteadyState
 from ._genes import constants_alike
-from ._mutation import mutEdit
-from ._steady_state import eaSteadyState
 
 __all__ = [
     "Alignment",

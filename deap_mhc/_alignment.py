@@ -5,10 +5,12 @@ import random
 from typing import Any
 
 from ._display import Alignment
-from ._genes import Key, as_genes, as_list, both_trees, hashables
-from ._kernels import kernels
+from ._genes import Key
+from ._genomes import are_flat_lists, as_list, both_trees
 from ._options import check_variant
-from ._trees import align_trees, tree_distance
+from ._sequences.align import ANY, DISTANCE, draw_alignment, path_of
+from ._sequences.encode import encode
+from ._trees.align import align_trees, columns_of
 
 
 def align(
@@ -27,21 +29,14 @@ def align(
     """
     variant = check_variant(variant)
     if both_trees(a, b):
-        pairs, cost = align_trees(a, b, variant, key, rng)
+        aligned = align_trees(a, b, variant, key, rng.random())
+        cost, pairs = aligned.distance, columns_of(aligned, len(a), len(b))
     else:
-        cost, path = draw_path(a, b, variant, key, rng)
+        encoded = encode(a, b, key)
+        cost, columns, _, _ = draw_alignment(encoded, variant, ANY, rng.random())
+        path = path_of(encoded, columns)
         pairs = list(zip(_places(path[::2].tolist()), _places(path[1::2].tolist())))
-    return Alignment(pairs, cost, tuple(as_list(a, None)), tuple(as_list(b, None)), key)
-
-
-def draw_path(a: Any, b: Any, variant: int, key: Key | None, rng: Any) -> tuple[int, Any]:
-    """The distance, and i and j after each column of a best alignment, from (0, 0) on."""
-    a, b, width = as_genes(a, b, key)
-    seed = rng.random()
-    try:
-        return kernels.trace(a, b, width, variant, seed)
-    except TypeError:
-        return kernels.trace(*hashables(a, b), width, variant, seed)
+    return Alignment(pairs, cost, tuple(as_list(a)), tuple(as_list(b)), key)
 
 
 def _places(genes_before: list[int]) -> list[int | None]:
@@ -57,10 +52,6 @@ def distance(a: Any, b: Any, *, variant: int = 1, key: Key | None = None) -> int
     (2, 3)
     """
     variant = check_variant(variant)
-    if both_trees(a, b):
-        return tree_distance(a, b, variant, key)
-    a, b, width = as_genes(a, b, key)
-    try:
-        return kernels.measure(a, b, width, variant)
-    except TypeError:
-        return kernels.measure(*hashables(a, b), width, variant)
+    if not are_flat_lists(a.__class__, b.__class__) and both_trees(a, b):
+        return align_trees(a, b, variant, key, 0.0).distance
+    return draw_alignment(encode(a, b, key), variant, DISTANCE)[0]

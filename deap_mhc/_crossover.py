@@ -1,19 +1,20 @@
 """Maximum Homologous Crossover: align the parents, choose columns, swap them in place."""
 
 import random
-from array import array
 from typing import Any, Literal
 
 import numpy as np
-from deap.gp import PrimitiveTree
 
-from ._alignment import draw_path
-from ._genes import Key, as_genes, both_trees, hashables
-from ._kernels import kernels
+from ._genes import Key
+from ._genomes import are_flat_lists, both_trees
 from ._options import check_crossover
+from ._sequences.align import ANY, ENDS_PAIRED, draw_alignment, path_of
+from ._sequences.cut import choose_columns
+from ._sequences.encode import encode
+from ._sequences.shortcut import cross_short_lists
+from ._sequences.swap import check_kinds, swap_columns, swap_tails
 from ._shared.options import UNLIMITED
-from ._swap import check_kinds, gather, replace_tails
-from ._trees import cross_trees
+from ._trees.swap import cross_trees
 
 
 def cxMHC(
@@ -23,6 +24,7 @@ def cxMHC(
     variant: int = 2,
     points: int | Literal["uniform"] = 1,
     key: Key | None = None,
+    keep_ends: bool = True,
     min_len: int = 1,
     max_len: int | None = None,
     max_height: int | None = None,
@@ -39,10 +41,12 @@ def cxMHC(
     :param variant: The cost of a substitution, 1 (MHC1) or 2 (MHC2). A gap costs 1.
     :param points: The number of cuts between columns, or "uniform" for a coin at each column.
     :param key: Maps a gene to what is compared with `==`. The genes themselves are swapped.
+    :param keep_ends: A first or last gene that the parents share stays first or last: only the
+        best alignments that pair it are drawn. False draws from all, as the paper does.
     :param min_len: With `max_len`, the lengths that children may have. Only cuts that respect
         them are drawn, so no gene is lost. A parent outside them goes no further out, and a
         numpy individual keeps its length.
-    :param max_height: The height that children may have, for trees only.
+    :param max_height: The height that children may have. It is an error on anything but trees.
     :param rng: Anything with a `random()` method.
 
     >>> cxMHC(list("xxABCD"), list("ABCDyy"), rng=random.Random(1))
@@ -54,44 +58,32 @@ def cxMHC(
         variant, cuts, shortest, longest = check_crossover(
             variant, points, min_len, max_len, max_height
         )
-    lists = isinstance(ind1, list) and isinstance(ind2, list)
-    if lists:
-        if isinstance(ind1, PrimitiveTree) or isinstance(ind2, PrimitiveTree):
-            both_trees(ind1, ind2)
-            cross_trees(ind1, ind2, variant, points, key, shortest, longest, max_height, rng)
+    flat_lists = are_flat_lists(ind1.__class__, ind2.__class__)
+    if not flat_lists:
+        if both_trees(ind1, ind2):
+            cross_trees(ind1, ind2, variant, cuts, key, shortest, longest, max_height, rng)
             return ind1, ind2
-    elif not (
-        isinstance(ind1, array) and isinstance(ind2, array) and ind1.typecode == ind2.typecode
-    ):
         check_kinds(ind1, ind2)
         if isinstance(ind1, np.ndarray):
-            if not (len(ind1) and len(ind2)):
-                return ind1, ind2
             shortest, longest = UNLIMITED, 0  # outside both limits, a length cannot move
+    if max_height is not None:
+        raise ValueError(
+            f"max_height is for trees, got {type(ind1).__name__}: limit a sequence with max_len"
+        )
     if ind1 is ind2:
         return ind1, ind2
-    if cuts != 1:
-        _, path = draw_path(ind1, ind2, variant, key, rng)
-        length, order = kernels.deal(path, cuts, rng.random(), shortest, longest)
-        genes = gather(ind1, ind2, order)
-        replace_tails(ind1, 0, genes[:length], ind2, 0, genes[length:])
+
+    wanted, seed = ENDS_PAIRED if keep_ends else ANY, rng.random()
+    is_usual = flat_lists and cuts == 1 and key is None
+    if is_usual and cross_short_lists(ind1, ind2, variant, wanted, seed, shortest, longest):
         return ind1, ind2
 
-    # The usual case is spelt out here: on short genomes each further call would cost a tenth.
-    own = lists and key is None
-    if own:
-        a, b, width = ind1, ind2, 0
-    else:
-        a, b, width = as_genes(ind1, ind2, key)
-    seed = rng.random()
-    try:
-        sites = kernels.cut(a, b, width, variant, seed, shortest, longest, own)
-    except TypeError:
-        sites = kernels.cut(*hashables(a, b), width, variant, seed, shortest, longest, own)
-    if sites:
-        i, j = sites
-        if lists:
-            ind1[i:], ind2[j:] = ind2[j:], ind1[i:]
-        else:
-            replace_tails(ind1, i, ind2[j:], ind2, j, ind1[i:])
+    encoded = encode(ind1, ind2, key)
+    _, columns, i, j = draw_alignment(encoded, variant, wanted, seed, shortest, longest)
+    if cuts == 1:
+        if i or j:
+            swap_tails(ind1, i, ind2, j)
+    elif columns:
+        path = path_of(encoded, columns)
+        swap_columns(ind1, ind2, *choose_columns(path, cuts, rng.random(), shortest, longest))
     return ind1, ind2

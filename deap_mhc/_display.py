@@ -6,10 +6,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from deap import gp
-
 from ._genes import Key, hashable
-from ._trees import node_text
+from ._trees.encode import is_node, node_text
 
 _GAP = "-"
 _COLOURS = {"match": "#d5dde5", "substitution": "#f2b134", "unpaired": "#6bb5e8"}
@@ -122,7 +120,7 @@ def _spans(filled: list[bool]) -> list[tuple[float, int]]:
 
 def _text(gene: Any) -> str:
     """A gene on one line, quoted where it could pass for a gap or for nothing."""
-    text = node_text(gene) if isinstance(gene, gp.Primitive | gp.Terminal) else str(gene)
+    text = node_text(gene) if is_node(gene) else str(gene)
     return text if text.isprintable() and text.strip() not in ("", _GAP) else repr(text)
 
 

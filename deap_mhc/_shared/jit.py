@@ -6,6 +6,7 @@ cached kernel is never stale.
 """
 
 import functools
+import gc
 import inspect
 import threading
 from collections.abc import Callable
@@ -17,6 +18,8 @@ from ._fingerprint import fingerprint, ingredients
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# By default numba compiles each function a second time, for callers in C.
+_OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True}
 _lock = threading.RLock()
 # For each helper or instruction that numba does not know yet, the call that introduces it.
 _pending: dict[Any, Callable[[], Any]] = {}
@@ -64,13 +67,21 @@ class Kernel:
     @functools.cached_property
     def compiled(self) -> Any:
         with _lock:
-            return _compile(self)
+            # numba makes millions of objects, and collecting among them takes a sixth of its time.
+            was_collecting = gc.isenabled()
+            gc.disable()
+            try:
+                return _compile(self)
+            finally:
+                if was_collecting:
+                    gc.enable()
 
     # A method here would cost every call as much again as numba's own entry does.
     __call__ = property(attrgetter("compiled"))
 
-    def __reduce__(self) -> str:
-        return str(self._function.__qualname__)  # by name, as a function is pickled
+    def __reduce__(self) -> Any:
+        name = self._function.__qualname__
+        return (Kernel, (self.signature, self._function)) if "<locals>" in name else name
 
 
 def _compile(source: Kernel) -> Any:
@@ -92,17 +103,17 @@ def _compile(source: Kernel) -> Any:
         original.__code__, original.__globals__, None, original.__defaults__, original.__closure__
     )
     recipe = [step.__code__ for step in (_compile, _introduce_helper, _introduce_instruction)]
-    function.__qualname__ = f"{original.__name__}_{fingerprint([*parts, *recipe])}"
+    function.__qualname__ = f"{original.__name__}_{fingerprint([*parts, *recipe, _OPTIONS])}"
     try:
-        return numba.njit(source.signature, cache=True)(function)
+        return numba.njit(source.signature, cache=True, **_OPTIONS)(function)
     except (RuntimeError, OSError):  # no folder takes the cache, or the disk is full
-        return numba.njit(source.signature)(function)
+        return numba.njit(source.signature, **_OPTIONS)(function)
 
 
 def _introduce_helper(function: Any) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(error_model="numpy")(function)
+    register_jitable(error_model="numpy", **_OPTIONS)(function)
 
 
 def _introduce_instruction(write: Any) -> None:
@@ -117,7 +128,9 @@ def _introduce_instruction(write: Any) -> None:
     def typer(*arguments: Any) -> Any:
         return signature
 
-    parameters = list(inspect.signature(write).parameters.values())
-    typer.__signature__ = inspect.Signature(parameters[2:])  # type: ignore[attr-defined]
+    # numba matches a call's arguments to those of the typer, by name.
+    names = [f"argument{number}" for number in range(len(signature.args))]
+    parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
+    typer.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     type_callable(write)(lambda context: typer)
     lower_builtin(write, *signature.args)(lower)

@@ -53,14 +53,18 @@ def evolve(
 
 # The operators are closures, since a partial with keywords costs half a microsecond more a call.
 def crossover(search: Search, key: Callable[[Any], Any] | None = None) -> Operator:
-    max_len, points, sc_share = search.max_len, search.points, search.sc_share
+    max_len, sc_share = search.max_len, search.sc_share
+    points: Any = search.points
     variant = 1 if search.operator == "mhc1" else 2
     standard = partial(_cross_and_cut if search.oversize == "cut" else _cross_or_undo, max_len)
 
     def homologous(ind1: Any, ind2: Any) -> tuple[Any, Any]:
         if sc_share and random.random() < sc_share:
             return standard(ind1, ind2)
-        return cxMHC(ind1, ind2, variant=variant, points=points, key=key, max_len=max_len)  # type: ignore[arg-type]
+        # The paper draws from all best alignments, and these genomes have no special ends.
+        return cxMHC(
+            ind1, ind2, variant=variant, points=points, key=key, keep_ends=False, max_len=max_len
+        )
 
     return standard if search.operator == "sc" else homologous
 

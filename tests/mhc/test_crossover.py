@@ -48,16 +48,49 @@ def swaps(columns, points):
     ("points", "low", "high"),
     [(1, 0, 99), (1, 4, 5), (2, 0, 99), (3, 0, 99), (20, 0, 99), ("uniform", 0, 99)],
 )
-def test_children_come_at_the_rates_of_the_definition(variant, points, low, high):
-    a, b, chances = "ABCXD", "YBZD", Counter()
+@pytest.mark.parametrize(
+    ("a", "b", "keep_ends"),
+    [("ABCXD", "YBZD", True), ("AABDD", "ACAD", True), ("AABDD", "ACAD", False)],
+)
+def test_children_come_at_the_rates_of_the_definition(a, b, keep_ends, variant, points, low, high):
+    chances, ends = Counter(), {(0, 0), (len(a) - 1, len(b) - 1)}
     for pairs in best_alignments(a, b, variant):
+        if keep_ends and any(a[i] == b[j] and (i, j) not in pairs for i, j in ends):
+            continue
         outcomes = [children(a, b, pairs, swapped) for swapped in swaps(len(pairs), points)]
         legal = [pair for pair in outcomes if all(low <= len(child) <= high for child in pair)]
         for pair in legal:
             chances[pair] += 1 / len(legal)
     options = {"variant": variant, "points": points, "min_len": low, "max_len": high}
-    rng = random.Random(1)
+    options["keep_ends"], rng = keep_ends, random.Random(1)
     assert_drawn_from(chances, (crossed(a, b, rng=rng, **options) for _ in range(10_000)))
+
+
+@all_points
+@pytest.mark.parametrize("variant", [1, 2])
+@pytest.mark.parametrize("build", [list, bytearray])
+def test_shared_ends_stay_at_the_ends(build, variant, points):
+    rng, changed = random.Random(6), 0
+    for _ in range(2000):
+        a, b = (rng.choices(range(3), k=rng.choice([1, 2, 3, 8, 200])) for _ in "ab")
+        key = rng.choice([None, lambda gene: gene % 2])
+        pair = cxMHC(build(a), build(b), variant=variant, points=points, key=key, rng=rng)
+        alike = key or int
+        for end in (0, -1):
+            if alike(a[end]) == alike(b[end]):
+                assert [alike(child[end]) for child in pair] == [alike(a[end])] * 2
+        changed += list(pair[0]) not in (a, b)
+    assert changed > 700
+
+
+@pytest.mark.parametrize("variant", [1, 2])
+def test_the_shortcut_for_short_lists_draws_what_the_steps_draw(variant):
+    rng = random.Random(7)
+    for seed in range(1000):  # the shortcut starts after a hundred
+        a, b = parents(rng)
+        options = {"variant": variant, "keep_ends": seed % 3 > 0, "max_len": rng.choice([70, None])}
+        by_steps = crossed(a, b, key=int, rng=random.Random(seed), **options)
+        assert crossed(a, b, rng=random.Random(seed), **options) == by_steps
 
 
 @all_points
@@ -134,6 +167,7 @@ def test_a_spawned_worker_with_other_hashes_gives_the_same_children(monkeypatch)
         ({"min_len": -1}, ValueError, "min_len must be an integer of at least 0"),
         ({"min_len": 5, "max_len": 4}, ValueError, r"max_len \(4\) must be at least min_len \(5\)"),
         ({"max_height": -1}, ValueError, "max_height must be"),
+        ({"max_height": 17}, ValueError, "max_height is for trees, got list"),
         ({"key": lambda gene: 1 / (gene - 5)}, ZeroDivisionError, "division"),
     ],
 )

@@ -1,12 +1,14 @@
 """Every kind of genome and gene crosses as the same pattern of small ints does."""
 
 import copy
+import enum
 import random
 import tracemalloc
 from array import array
 from collections import OrderedDict, UserList
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -44,6 +46,11 @@ GENES = {
     "rows": lambda x: np.array([x % 2, x // 2]),
     "records with rows": lambda x: ("dense", {"weights": np.full((2, 2), x)}),
     "objects": Layer,
+    "members of an enum": list(enum.Enum("Op", "A B C D E F")).__getitem__,
+    "functions": [abs, len, distance, align, int, None].__getitem__,
+    "tuples with functions": lambda x: ([abs, distance][x % 2], float(x // 2)),
+    "nested tuples": lambda x: ((x % 2,), x // 2),
+    "scalars of numpy": np.int64,
     "objects with one hash": Colliding,
     "a mixture": lambda x: [None, [1], (1,), {1: 1}, "1", 1][x],
 }
@@ -187,19 +194,52 @@ def test_an_error_in_a_gene_s_comparison_comes_through(call):
     assert a == before
 
 
-@pytest.mark.parametrize("call", [cxMHC, align, distance])
-def test_a_genome_that_shrinks_while_it_is_read_raises(call):
+def test_a_genome_that_shrinks_while_it_is_read_is_read_as_it_was():
     a = []
     a.extend(Faulty(a.clear) for _ in range(5))
-    with pytest.raises(IndexError):
-        call(a, [1, 2])
+    assert distance(a, [1, 2]) == 5
+
+
+def test_a_false_length_is_not_believed():
+    for base, arguments in [(list, ()), (array, ("d",)), (bytearray, ())]:
+        for claimed in (0, 1, 2_000_000):
+            liar = type("Liar", (base,), {"__len__": lambda self, claimed=claimed: claimed})
+            assert distance(liar(*arguments, [1, 2, 3]), base(*arguments, [1, 3])) == 1
+
+
+@pytest.mark.parametrize("call", [cxMHC, align, distance])
+@pytest.mark.parametrize("content", ["kitten", {1, 2}, 7, 0.5])
+def test_a_0_d_array_is_refused(call, content):
+    with pytest.raises(ValueError, match="0-d numpy array"):
+        call(np.array(content), np.array(content))
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        *(partial(np.array, dtype=kind) for kind in ("f2", "f4", ">f8", "g", "c16")),
+        lambda xs: np.frombuffer(array("d", xs).tobytes()),  # which is read-only
+        lambda xs: np.repeat(xs, 2)[::2],
+        lambda xs: np.array([[x, 0] for x in xs]),
+        lambda xs: np.array([(1, x, [x, x]) for x in xs], "i4,f8,2f4"),
+        lambda xs: [np.array([x, 0]) for x in xs],
+        partial(array, "f"),
+    ],
+)
+def test_nan_matches_nan_in_every_array(build):
+    assert distance(build([np.nan, 1, np.nan, 2]), build([-np.nan, 1, np.nan, 3])) == 1
+
+
+def test_arrays_of_two_types_are_compared_by_value():
+    assert distance(array("f", [np.nan, 1]), np.array([np.nan, 1.0])) == 0
+    assert distance(np.ma.array([1, 2], mask=[0, 1]), np.ma.array([1, 3], mask=[0, 1])) == 0
 
 
 @pytest.mark.parametrize("call", [cxMHC, align, distance])
 def test_no_memory_is_left_behind(call):
     def work():
         for _ in range(100):
-            call([[x % 7] for x in range(90)], [[x % 5] for x in range(80)])  # fails once, inside
+            call([[x % 7] for x in range(90)], [[x % 5] for x in range(80)])
             call(bytearray(range(90)), bytearray(range(9, 80)))
 
     work()

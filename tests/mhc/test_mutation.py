@@ -128,10 +128,42 @@ def test_a_bad_gene_leaves_the_genome_as_it_was(genome, gene):
 
 
 @pytest.mark.parametrize(
+    ("genome", "gene"),
+    [
+        (np.array(["ADD", "MUL"]), "SWAP"),
+        (np.array(["ADD", "MUL"]), 7),
+        (np.array([b"ADD", b"MUL"]), b"SWAP"),
+        *((np.array([5, 5]), gene) for gene in (0.7, "3", np.nan, 2**70, [1], None)),
+        *((np.array([5, 5], "u1"), gene) for gene in (300, -1, np.int64(300))),
+        *((np.array([5, 5], "f4"), gene) for gene in (1e300, "0.5", None, np.complex64(1j))),
+        (np.array([True, False]), 2),
+        *((np.zeros((2, 2), int), gene) for gene in (1, [1], [1, 0.5], [1, 2, 3])),
+        *((np.zeros(2, "i4,U2"), gene) for gene in ((1, "abc"), (0.5, "a"), 1)),
+        (np.array(["2020-01-01"] * 2, "M8[D]"), np.datetime64("2020-01-01T12")),
+    ],
+)
+@pytest.mark.parametrize("edit", [{"subpb": 1}, {"inspb": 1, "delpb": 1}])
+def test_a_gene_that_numpy_would_change_is_refused(genome, gene, edit):
+    before = genome.tolist()
+    with pytest.raises(ValueError, match="cannot hold the gene"):
+        mutEdit(genome, lambda: gene, **{**OFF, **edit})
+    assert genome.tolist() == before
+
+
+@pytest.mark.parametrize(
+    ("kind", "gene"), [("f4", 0.1), ("f8", 3), ("f8", np.inf), ("i1", 3.0), ("?", 1), ("c8", 1j)]
+)
+def test_a_number_may_change_its_type_or_be_rounded_to_a_float(kind, gene):
+    (genome,) = mutEdit(np.zeros(1, kind), lambda: gene, **{**OFF, "subpb": 1})
+    assert genome.tolist() == pytest.approx([gene])
+
+
+@pytest.mark.parametrize(
     ("genome", "options", "error", "message"),
     [
         (gp.PrimitiveTree([]), {}, TypeError, "PrimitiveTree.*mutUniform"),
         ((1, 2), {}, TypeError, "in place.*tuple"),
+        (np.array("ab"), {}, ValueError, "0-d"),
         ([1], {"gene": 3}, TypeError, "gene must be a function"),
         ([1], {"inspb": 1.5}, ValueError, "inspb"),
         ([1], {"cutpb": float("nan")}, ValueError, "cutpb"),

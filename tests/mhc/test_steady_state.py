@@ -11,8 +11,8 @@ from deap import base, creator, tools
 from scipy import stats
 
 from deap_mhc import cxMHC, eaSteadyState, mutEdit
-from deap_mhc._cloning import cloner
-from deap_mhc._tournaments import Tournaments
+from deap_mhc._evolution.cloning import cloner
+from deap_mhc._evolution.tournaments import Tournaments
 from problems import hdf
 from problems._individuals import GenomeMax
 

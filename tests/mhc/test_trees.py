@@ -4,11 +4,13 @@ import pickle
 import random
 from collections import Counter
 from functools import cache, partial
+from types import SimpleNamespace
 
 import pytest
 from deap import algorithms, base, gp, tools
 
-from deap_mhc import _tree_codes, align, constants_alike, cxMHC, distance
+from deap_mhc import align, constants_alike, cxMHC, distance, mutEdit
+from deap_mhc._trees import encode
 from problems._individuals import TreeMin
 
 
@@ -74,7 +76,7 @@ def children(a, b, **options):
 def nested(nodes):
     node = next(nodes)
     arguments = tuple(nested(nodes) for _ in range(node.arity))
-    return _tree_codes.node_text(node), (node.ret, *getattr(node, "args", ())), arguments
+    return encode.node_text(node), (node.ret, *getattr(node, "args", ())), arguments
 
 
 def size(subtree):
@@ -109,7 +111,7 @@ def test_distance_and_alignment_agree_with_the_recurrence(pset, variant):
         assert distance(a, b, variant=variant) == alignment.distance == expected
         assert [i for i, _ in alignment.pairs if i is not None] == list(range(len(a)))
         assert [j for _, j in alignment.pairs if j is not None] == list(range(len(b)))
-        text = _tree_codes.node_text
+        text = encode.node_text
         costs = [
             1 if None in (i, j) else variant * (text(a[i]) != text(b[j]))
             for i, j in alignment.pairs
@@ -238,10 +240,10 @@ def test_constants_that_align_as_one_are_still_swapped():
 
 
 def test_the_codebook_is_bounded_and_its_renewal_changes_nothing(monkeypatch):
-    monkeypatch.setattr(_tree_codes, "_MAX_ENTRIES", 20)
+    monkeypatch.setattr(encode, "_MAX_ENTRIES", 20)
     for value in range(100):
         assert distance(tree(f"add(x, {value})"), tree("add(x, 0)"), variant=1) == (value > 0)
-        assert len(_tree_codes._codebook.kept) <= 26
+        assert len(encode._codebook.kept) <= 26
 
 
 @pytest.mark.parametrize("nodes", [[], tree("add(x, y)")[:2], tree("x") + tree("y")])
@@ -282,3 +284,41 @@ def test_it_solves_a_small_regression_without_mutation():
     assert min(map(evaluate, population)) > (0,)
     algorithms.eaSimple(population, toolbox, 0.9, 0, 15, verbose=False)
     assert min(map(evaluate, population)) == (0,)
+
+
+class OtherTree(list):
+    """As deap-er's: DEAP's design, with no class in common."""
+
+    def search_subtree(self, begin):
+        raise NotImplementedError
+
+
+def foreign(nodes):
+    def copied(node):
+        if node.arity:
+            return SimpleNamespace(name=node.name, args=node.args, ret=node.ret, arity=node.arity)
+        return SimpleNamespace(value=node.value, conv_fct=node.conv_fct, ret=node.ret, arity=0)
+
+    return OtherTree(map(copied, nodes))
+
+
+@pytest.mark.parametrize("points", POINTS)
+def test_another_library_s_trees_cross_as_deap_s_do(points):
+    for a, b in parents(UNTYPED, 60):
+        options = {"points": points, "max_height": 3}
+        crossed = cxMHC(foreign(a), foreign(b), rng=random.Random(0), **options)
+        expected = children(a, b, rng=random.Random(0), **options)
+        assert list(crossed) == list(map(foreign, expected))
+
+
+@pytest.mark.parametrize(
+    ("name", "attributes"), [("ExpressionTree", {}), ("Program", {"height": 1})]
+)
+def test_a_tree_of_unknown_nodes_is_never_taken_for_a_sequence(name, attributes):
+    kind = type(name, (list,), attributes)
+    a, b = (kind(SimpleNamespace(arity=arity) for arity in (2, 0, 0)) for _ in "ab")
+    with pytest.raises(TypeError, match="nodes must be like DEAP's"):
+        cxMHC(a, b)
+    with pytest.raises(TypeError, match="malformed"):
+        mutEdit(a, int)
+    assert distance(kind("abc"), kind("ac")) == 1

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from deap_mhc._events import KINDS
+from deap_mhc import CrossoverEvents
 from problems.papers._report import Report
 from problems.papers.mhc._display import mean_cell
 from problems.papers.mhc._protocol import NAMES, TABLE_2
 from problems.studies import Study
 
+KINDS = CrossoverEvents.KINDS
 _FEWEST_EVENTS = 100  # behind a point of Figure 6
 
 

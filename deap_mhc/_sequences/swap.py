@@ -1,28 +1,27 @@
-"""The last step: write genes back into the parents, whatever holds them."""
+"""Step 4: write genes back into the parents, whatever holds them."""
 
 from array import array
-from collections import UserList
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from .._genomes import check_changeable
+
 
 def _kind(genome: Any) -> tuple[Any, ...]:
-    if isinstance(genome, np.ndarray) and genome.ndim:
+    check_changeable(genome, "cxMHC")
+    if isinstance(genome, np.ndarray):
         return ("numpy", genome.dtype, genome.shape[1:]) if len(genome) else ("numpy",)
     if isinstance(genome, array):
         return "array", genome.typecode
-    if isinstance(genome, list | UserList | bytearray):
-        return ("bytearray" if isinstance(genome, bytearray) else "list",)
-    raise TypeError(
-        "cxMHC changes its parents in place, so each must be a list, array.array, bytearray, "
-        f"numpy array or PrimitiveTree, got {type(genome).__name__}"
-    )
+    return ("bytearray" if isinstance(genome, bytearray) else "list",)
 
 
 def check_kinds(ind1: Any, ind2: Any) -> None:
     """Refuse parents that cannot take each other's genes. An empty numpy array suits any dtype."""
+    if isinstance(ind1, array) and isinstance(ind2, array) and ind1.typecode == ind2.typecode:
+        return
     first, second = _kind(ind1), _kind(ind2)
     if first[: len(second)] != second[: len(first)]:
         raise TypeError(
@@ -31,7 +30,22 @@ def check_kinds(ind1: Any, ind2: Any) -> None:
         )
 
 
-def gather(ind1: Any, ind2: Any, order: np.ndarray) -> Any:
+def swap_tails(ind1: Any, i: int, ind2: Any, j: int) -> None:
+    if isinstance(ind1, list) and isinstance(ind2, list):  # which cannot refuse
+        ind1[i:], ind2[j:] = ind2[j:], ind1[i:]
+    else:
+        _replace_tails(ind1, i, ind2[j:], ind2, j, ind1[i:])
+
+
+def swap_columns(ind1: Any, ind2: Any, order: np.ndarray, length: int) -> None:
+    """Deal the genes in this order: `length` of them to the first child, the rest to the second."""
+    if isinstance(ind1, np.ndarray) and not (len(ind1) and len(ind2)):
+        return  # neither length can change, and the two may differ in dtype
+    genes = _gather(ind1, ind2, order)
+    _replace_tails(ind1, 0, genes[:length], ind2, 0, genes[length:])
+
+
+def _gather(ind1: Any, ind2: Any, order: np.ndarray) -> Any:
     """The genes at these places of the parents set end to end, in the parents' kind."""
     if isinstance(ind1, np.ndarray):
         return np.concatenate((ind1, ind2))[order]
@@ -40,7 +54,7 @@ def gather(ind1: Any, ind2: Any, order: np.ndarray) -> Any:
     return array(ind1.typecode, genes) if isinstance(ind1, array) else genes
 
 
-def replace_tails(ind1: Any, i: int, tail1: Any, ind2: Any, j: int, tail2: Any) -> None:
+def _replace_tails(ind1: Any, i: int, tail1: Any, ind2: Any, j: int, tail2: Any) -> None:
     """Change both parents or neither: an array may be read-only, or pinned by a view."""
     old = ind1[i:]
     if isinstance(old, np.ndarray):  # whose slices are views

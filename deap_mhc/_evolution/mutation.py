@@ -1,6 +1,8 @@
 """Mutation by the edits that the alignment counts, and by whole segments."""
 
+import cmath
 import random
+import warnings
 from array import array
 from collections.abc import Callable
 from copy import deepcopy
@@ -8,11 +10,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from deap.gp import PrimitiveTree
 
-from ._cloning import IMMUTABLE
-from ._options import check_lengths
-from ._shared.options import UNLIMITED, check_rate, whole
+from .._genomes import are_flat_lists, check_changeable, is_tree, overwrite
+from .._options import check_lengths
+from .._shared.options import UNLIMITED, check_rate, whole
+from .cloning import IMMUTABLE
 
 
 def mutEdit(
@@ -34,7 +36,8 @@ def mutEdit(
     Each of the five edits happens at most once, with its own probability, at a uniform place.
 
     :param individual: A list, `array.array`, `bytearray` or numpy array.
-    :param gene: Called with no argument for each new gene.
+    :param gene: Called with no argument for each new gene. One that an array cannot hold as it
+        is, such as 0.7 among ints, is an error and changes nothing.
     :param inspb: The probability of inserting a new gene.
     :param delpb: The probability of deleting a gene.
     :param subpb: The probability of replacing a gene with a new one.
@@ -49,9 +52,10 @@ def mutEdit(
     >>> mutEdit(list("abcdef"), lambda: "X", inspb=1, delpb=0, subpb=0, rng=random.Random(1))
     (['a', 'X', 'b', 'c', 'd', 'e', 'f'],)
     """
-    shortest, longest, kind = _check(
-        individual.__class__, inspb, delpb, subpb, duppb, cutpb, segment, min_len, max_len
-    )
+    shortest, longest = _check(inspb, delpb, subpb, duppb, cutpb, segment, min_len, max_len)
+    kind = list if are_flat_lists(individual.__class__, list) else _kind_of(individual)
+    if kind is np.ndarray:
+        shortest, longest = UNLIMITED, 0  # outside both limits, a length cannot move
     if not callable(gene):
         raise TypeError(f"gene must be a function that returns a new gene, got {gene!r}")
     draw, length = rng.random, len(individual)
@@ -70,8 +74,12 @@ def mutEdit(
     insert = gene() if inserted else None
     substitute = gene() if substituted else None
     genes: Any = individual
-    if kind is not list:
-        genes = list(individual) if kind is np.ndarray else individual[:]
+    if kind is np.ndarray:
+        genes = list(individual)
+        insert = _stored(insert, individual) if inserted else None
+        substitute = _stored(substitute, individual) if substituted else None
+    elif kind is not list:
+        genes = individual[:]
     if repeated:
         start = int(draw() * (length - repeated + 1))
         copies = genes[start : start + repeated]
@@ -90,31 +98,63 @@ def mutEdit(
     if inserted:
         genes.insert(int(draw() * (len(genes) + 1)), insert)
     if kind is np.ndarray:
-        individual[:] = np.fromiter(genes, (individual.dtype, individual.shape[1:]), length)
+        overwrite(individual, genes)
     elif kind is not list:
         individual[:] = genes
     return (individual,)
 
 
 @lru_cache(maxsize=256)
-def _check(genome: type, *options: Any) -> tuple[int, int, type]:
-    """Return the length limits and the kind of genome."""
+def _check(*options: Any) -> tuple[int, int]:
+    """Return the length limits."""
     *rates, segment, min_len, max_len = options
     for name, rate in zip(("inspb", "delpb", "subpb", "duppb", "cutpb"), rates):
         check_rate(name, rate)
     whole("segment", segment, 1)
-    shortest, longest = check_lengths(min_len, max_len)
-    if issubclass(genome, PrimitiveTree):
+    return check_lengths(min_len, max_len)
+
+
+def _kind_of(genome: Any) -> type:
+    if is_tree(genome):
         raise TypeError(
             "mutEdit would leave a PrimitiveTree malformed: "
             "mutate trees with gp.mutUniform, gp.mutInsert or gp.mutShrink"
         )
-    if issubclass(genome, np.ndarray):
-        return UNLIMITED, 0, np.ndarray  # outside both limits, a length cannot move
-    for kind in (list, array, bytearray):
-        if issubclass(genome, kind):
-            return shortest, longest, kind
-    raise TypeError(
-        "mutEdit changes a genome in place, so it must be a list, array.array, bytearray or "
-        f"numpy array, got {genome.__name__}"
+    check_changeable(genome, "mutEdit")
+    return next((kind for kind in (np.ndarray, array, bytearray) if isinstance(genome, kind)), list)
+
+
+def _stored(gene: Any, genome: np.ndarray) -> Any:
+    """The gene as this array would hold it. numpy would cut, truncate or repeat it to fit."""
+    if genome.dtype == object and genome.ndim == 1:
+        return gene
+    problem = (
+        f"a numpy array of {genome.dtype} and shape {genome.shape} cannot hold the gene {gene!r}: "
+        "give the individuals a dtype that holds every gene, or make them lists"
     )
+    cell = np.zeros((1, *genome.shape[1:]), genome.dtype)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of overflow and lost parts, which are refused below
+            cell[0] = gene
+        kept = _is_kept(gene, cell[0], cell.dtype)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(problem) from error
+    if not kept:
+        raise ValueError(problem)
+    return cell[0]
+
+
+def _is_kept(gene: Any, stored: Any, dtype: np.dtype) -> bool:
+    """Whether storing changed nothing, but for rounding a number to the precision of floats."""
+    if np.ndim(stored):
+        return all(_is_kept(*pair, dtype) for pair in zip(gene, stored, strict=True))
+    if dtype.names:
+        fields = zip(gene, stored, dtype.names, strict=True)
+        return all(_is_kept(old, new, dtype[name].base) for old, new, name in fields)
+    if dtype.kind in "fc":
+        old, new = complex(gene + 0), complex(stored)  # adding refuses a string or None
+        return cmath.isfinite(old) == cmath.isfinite(new) and bool(old.imag) <= (dtype.kind == "c")
+    if dtype.kind in "mM" and gene != gene:  # not a time
+        return True
+    return dtype.kind == "O" or (not np.ndim(gene) and bool(stored == gene))

@@ -1,40 +1,47 @@
-"""Step 4: choose the columns to swap, among the choices that keep both lengths legal.
+"""Step 3: choose the columns to swap, among the choices that keep both lengths legal.
 
 A path holds i and j after each column. `least <= 0 <= most` bound the genes that the first child
 may gain, which the second then loses.
 """
 
-from .native import Pointer, Word, advance, fraction, leaf
+import numpy as np
+from numpy.typing import NDArray
+
+from .._native.stream import advance, fraction, start_stream
+from .._native.words import Pointer, Word, ints_at, larger, smaller, to_int
+from .._shared.jit import helper, kernel
 
 _TRIES = 32
 
 
-@leaf
-def legal_gains(n: int, m: int, min_len: int, max_len: int) -> tuple[int, int]:
+@helper
+def _legal_gains(n: int, m: int, min_len: int, max_len: int) -> tuple[int, int]:
     """`least` and `most`: a length stays within the limits, or goes no further outside them."""
-    least = min(0, max(min_len - n, m - max_len))
-    most = max(0, min(max_len - n, m - min_len))
+    least = smaller(0, larger(min_len - n, m - max_len))
+    most = larger(0, smaller(max_len - n, m - min_len))
     return least, most
 
 
-@leaf
+@helper
 def _surplus(path: Pointer, column: int) -> int:
     """How many more genes b has than a before this column."""
     return path[2 * column + 1] - path[2 * column]
 
 
-@leaf
-def draw_site(path: Pointer, columns: int, least: int, most: int, state: Word) -> int:
-    """A site between two columns whose surplus is within the bounds, or 0 if there is none."""
+@helper
+def draw_site(path: Pointer, columns: int, min_len: int, max_len: int, state: Word) -> int:
+    """For one point: a legal site between two columns, or 0 if there is none."""
     if columns < 2:
         return 0
+    n, m = path[2 * columns], path[2 * columns + 1]
+    least, most = _legal_gains(n, m, min_len, max_len)
     state = advance(state)
-    site = 1 + int(fraction(state) * (columns - 1))
-    if least <= _surplus(path, site) <= most:
+    site = 1 + to_int(fraction(state) * (columns - 1))
+    if least <= m - n - _surplus(path, site) <= most:
         return site
     site = legal = 0
     for other in range(1, columns):
-        if least <= _surplus(path, other) <= most:
+        if least <= m - n - _surplus(path, other) <= most:
             legal += 1
             state = advance(state)
             if fraction(state) * legal < 1:
@@ -42,14 +49,38 @@ def draw_site(path: Pointer, columns: int, least: int, most: int, state: Word) -
     return site
 
 
-@leaf
+def choose_columns(
+    path: NDArray, points: int, seed: float, min_len: int, max_len: int
+) -> tuple[NDArray, int]:
+    """For several points, or a coin at each column if 0: the two results of `_deal_genes`."""
+    genes = int(path[-2] + path[-1])
+    order = np.empty(2 * genes + 2, np.int64)
+    return order[:genes], _choose_and_deal(path, points, seed, min_len, max_len, order)
+
+
+@kernel("int64(int64[::1], int64, float64, int64, int64, int64[::1])")
+def _choose_and_deal(
+    path: NDArray, points: int, seed: float, min_len: int, max_len: int, order: NDArray
+) -> int:
+    """The second half of `order` is room to note which columns are swapped."""
+    columns, n, m = len(path) // 2 - 1, path[-2], path[-1]
+    steps, swapped = ints_at(path.ctypes.data), ints_at(order.ctypes.data + 8 * (n + m + 1))
+    least, most = _legal_gains(n, m, min_len, max_len)
+    if points:
+        _swap_segments(steps, columns, points, least, most, swapped, start_stream(seed))
+    else:
+        _swap_uniformly(steps, columns, least, most, swapped, start_stream(seed))
+    return _deal_genes(steps, columns, swapped, ints_at(order.ctypes.data))
+
+
+@helper
 def _gain(path: Pointer, column: int) -> int:
     """What the first child gains when this column is swapped."""
     return _surplus(path, column + 1) - _surplus(path, column)
 
 
-@leaf
-def swap_uniformly(
+@helper
+def _swap_uniformly(
     path: Pointer, columns: int, least: int, most: int, swapped: Pointer, state: Word
 ) -> None:
     """Toss a coin for each column, then turn as few gaps as the bounds need."""
@@ -59,7 +90,7 @@ def swap_uniformly(
         swapped[column] = fraction(state) < 0.5
         gain += swapped[column] * _gain(path, column)
     direction = 1 if gain < least else -1
-    needed = max(least - gain, gain - most)
+    needed = larger(least - gain, gain - most)
     if needed <= 0:
         return
     useful = 0
@@ -74,15 +105,15 @@ def swap_uniformly(
             useful -= 1
 
 
-@leaf
-def swap_segments(
+@helper
+def _swap_segments(
     path: Pointer, columns: int, points: int, least: int, most: int, swapped: Pointer, state: Word
 ) -> None:
     """Cut at `points` distinct sites: all but one freely, and the last where it is legal."""
     for _ in range(_TRIES):
         swapped[0] = 0
         # Each column notes whether a cut precedes it, and `gain` is that of the free cuts.
-        needed, side, gain = min(points, columns - 1) - 1, 0, 0
+        needed, side, gain = smaller(points, columns - 1) - 1, 0, 0
         for column in range(1, columns):
             state = advance(state)
             swapped[column] = fraction(state) * (columns - column) < needed
@@ -105,8 +136,8 @@ def swap_segments(
             return
 
 
-@leaf
-def deal_genes(path: Pointer, columns: int, swapped: Pointer, order: Pointer) -> int:
+@helper
+def _deal_genes(path: Pointer, columns: int, swapped: Pointer, order: Pointer) -> int:
     """List both children, as places in the parents set end to end; return the first's length."""
     n = path[2 * columns]
     length = dealt = 0

@@ -1,4 +1,4 @@
-"""Steps 2 and 3 without a table, for genes that hardly ever repeat, such as floats.
+"""Step 2 without a table, for genes that hardly ever repeat, such as floats.
 
 Such parents share nothing, or only *anchors*: genes that each has once, in the same order. Between
 two anchors a whole rectangle of cells lies on best paths, and counting them would cost its area.
@@ -6,40 +6,43 @@ two anchors a whole rectangle of cells lies on best paths, and counting them wou
 
 import math
 
-from .native import Pointer, Word, advance, fraction, helper, leaf
+from .._native.stream import advance, fraction
+from .._native.words import Pointer, Word, smaller, to_int
+from .._shared.jit import helper
 
+TANGLED = -1
 _NEGLIGIBLE = 1e-30
 
 
-@leaf
-def anchored_distance(a: Pointer, b: Pointer, n: int, m: int, variant: int) -> int:
-    """The distance if every best path takes every match, as shown by the codes; else -1."""
+@helper
+def count_anchors(codes: Pointer, n: int, m: int) -> int:
+    """How many anchors two coded genomes have, or TANGLED if they share any other gene."""
     anchors = previous = 0
-    for j in range(m):
-        if b[j]:
-            if b[j] <= previous or variant == 1:
-                return -1
-            anchors, previous = anchors + 1, b[j]
+    for j in range(n, n + m):
+        if codes[j]:
+            if codes[j] <= previous:
+                return TANGLED
+            anchors, previous = anchors + 1, codes[j]
     for i in range(n if anchors else 0):
-        if a[i] != i + 1:
-            return -1
-    return max(n, m) if variant == 1 else n + m - 2 * anchors
+        if codes[i] != i + 1:
+            return TANGLED
+    return anchors
 
 
-@leaf
+@helper
 def _draw_substitutions(n: int, m: int, state: Word) -> tuple[int, Word]:
     """How many substitutions a path has that is drawn from all paths across n by m cells.
 
     (n + m - k)! / (k! (n - k)! (m - k)!) paths have k of them. The terms are taken relative to
     the largest, so that none overflows.
     """
-    fewest = int((n + m - math.sqrt(float(n) * n + float(m) * m)) / 2)
+    fewest = to_int((n + m - math.sqrt(float(n) * n + float(m) * m)) / 2)
     term = 1.0
     while fewest > 0 and term > _NEGLIGIBLE:
         term *= float(fewest) * (n + m - fewest + 1) / (float(n - fewest + 1) * (m - fewest + 1))
         fewest -= 1
     drawn, total = fewest, 0.0
-    for k in range(fewest, min(n, m) + 1):
+    for k in range(fewest, smaller(n, m) + 1):
         total += term
         state = advance(state)
         if fraction(state) * total < term:
@@ -60,13 +63,13 @@ def draw_anchored_path(
         if end < m and not b[end]:
             continue
         only_a, only_b = (b[end] - 1 if end < m else n) - i, end - j
-        both = min(only_a, only_b)
+        both = smaller(only_a, only_b)
         if both and variant == 2:
             both, state = _draw_substitutions(only_a, only_b, state)
         only_a -= both
         for left in range(only_a + only_b, 0, -1):
             state = advance(state)
-            draw = int(fraction(state) * left)
+            draw = to_int(fraction(state) * left)
             takes_a, takes_b = draw < only_a + both, draw >= only_a
             only_a -= not takes_b
             both -= takes_a & takes_b

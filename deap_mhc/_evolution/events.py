@@ -10,8 +10,6 @@ from typing import Any
 
 import numpy as np
 
-KINDS = ("deleterious", "neutral", "advantageous")
-
 
 class CrossoverEvents:
     """A decorator for any `mate` that counts events as Defoin Platel et al. (2003) define them.
@@ -39,6 +37,8 @@ class CrossoverEvents:
     1 crossovers: 0.00% deleterious, 0.00% neutral, 100.00% advantageous
     """
 
+    KINDS = ("deleterious", "neutral", "advantageous")
+
     def __init__(
         self,
         evaluate: Callable[[Any], Sequence[float]],
@@ -56,7 +56,7 @@ class CrossoverEvents:
     @property
     def counts(self) -> Counter[str]:
         """The number of events of each kind."""
-        total = Counter(dict.fromkeys(KINDS, 0))
+        total = Counter(dict.fromkeys(self.KINDS, 0))
         for counts in self.by_fitness.values():
             total.update(counts)
         return total
@@ -65,7 +65,7 @@ class CrossoverEvents:
     def rates(self) -> dict[str, float]:
         """The share of events of each kind."""
         counts = self.counts
-        return {kind: counts[kind] / max(1, counts.total()) for kind in KINDS}
+        return {kind: counts[kind] / max(1, counts.total()) for kind in self.KINDS}
 
     def __str__(self) -> str:
         shares = ", ".join(f"{rate:.2%} {kind}" for kind, rate in self.rates.items())
@@ -102,7 +102,7 @@ class CrossoverEvents:
         elif self._group and math.isfinite(level):
             level = self._group(level)
         if level not in self.by_fitness:
-            self.by_fitness[level] = Counter(dict.fromkeys(KINDS, 0))
+            self.by_fitness[level] = Counter(dict.fromkeys(self.KINDS, 0))
         self.by_fitness[level][kind] += 1
         return result
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from deap import tools
 
-from ._cloning import cloner
-from ._shared.logbook import Reporter, evaluate_unscored
-from ._shared.options import check_rate, check_target, check_toolbox, whole
-from ._tournaments import Tournaments
+from .._shared.logbook import Reporter, evaluate_unscored
+from .._shared.options import check_rate, check_target, check_toolbox, whole
+from .cloning import cloner
+from .tournaments import Tournaments
 
 
 def eaSteadyState(

@@ -1,0 +1,1 @@
+"""What goes with the crossover: mutation, loops, and a count of what crossovers do."""

@@ -1,0 +1,1 @@
+"""What the kernels need and numba does not ship."""

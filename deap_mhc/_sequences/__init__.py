@@ -1,0 +1,1 @@
+"""MHC on sequences, one step to a module: read, encode, align, cut, swap."""

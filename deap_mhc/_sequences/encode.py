@@ -1,0 +1,166 @@
+"""Step 1: number the genes, so that equal genes and no others share a code.
+
+A gene's code is its first place in the first genome, counted from 1, and 0 if it has none.
+"""
+
+from array import array
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._genes import Key, hashable
+from .._genomes import as_list
+from .._native.cpython import (
+    CAN_READ_ITEMS,
+    FAILED,
+    TYPES,
+    allocate,
+    are_equal,
+    free,
+    list_items,
+    list_size,
+    plain_hash,
+)
+from .._native.words import highest_bit, ints_at, to_int
+from .._shared.jit import helper, kernel
+from .anchors import count_anchors
+
+# The *sheet*, the two lengths, and what `count_anchors` says. A sheet holds the codes of both
+# genomes, and then room for the path of their alignment: one array is quicker to make than two.
+Encoded = tuple[NDArray[np.int64], int, int, int]
+
+_INT = np.dtype(np.int64)
+NOT_READ = -2
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_RECENT = 128
+# For each type of number that equals another by its bits, those of infinity, or 0 if it has none.
+_INFINITY = dict.fromkeys("?bBhHiIlLqQ", 0) | {"e": 0x7C00, "f": 0xFF << 23, "d": 0x7FF << 52}
+
+
+def encode(a: Any, b: Any, key: Key | None) -> Encoded:
+    """Take the quickest of three ways: plain genes in lists, numbers in buffers, or a dict."""
+    if key is not None or not (isinstance(a, list) and isinstance(b, list)):
+        if key is None and (code := _number_type(a)) in _INFINITY and code == _number_type(b):
+            return _encode_buffers(memoryview(a), memoryview(b), _INFINITY[code])
+        a, b = as_list(a, key), as_list(b, key)
+    n, m = len(a), len(b)
+    sheet = np.empty(3 * (n + m) + 2, _INT)
+    anchors = number_lists(id(a), id(b), TYPES, sheet, n, m) if CAN_READ_ITEMS else NOT_READ
+    if anchors == NOT_READ:
+        return _encode_by_dict(as_list(a), as_list(b))
+    return sheet, n, m, anchors
+
+
+def _number_type(genome: Any) -> str:
+    """The type code of a flat buffer of numbers, or "" for any other genome."""
+    if isinstance(genome, array):
+        return genome.typecode
+    if isinstance(genome, np.ndarray):
+        is_flat = genome.ndim == 1 and genome.dtype.isnative and not np.ma.isMaskedArray(genome)
+        return genome.dtype.char if is_flat else ""
+    return "B" if isinstance(genome, bytes | bytearray) else ""
+
+
+def _encode_buffers(a: memoryview, b: memoryview, infinity: int) -> Encoded:
+    with a, b:
+        raw, width = a.tobytes() + b.tobytes(), a.itemsize
+        n, m = a.nbytes // width, b.nbytes // width
+    sheet = np.empty(3 * (n + m) + 2, _INT)
+    anchors = _number_bytes(raw, width, infinity, sheet, n, m)
+    if anchors == NOT_READ:
+        raise MemoryError
+    return sheet, n, m, anchors
+
+
+def _encode_by_dict(a: list[Any], b: list[Any]) -> Encoded:
+    """For genes whose `==` or hash may run Python code, which must not happen inside a kernel."""
+    try:
+        labels = _labels(a + b)
+    except TypeError:
+        labels = _labels(list(map(hashable, a + b)))
+    numbers = memoryview(array("q", labels))
+    return _encode_buffers(numbers[: len(a)], numbers[len(a) :], 0)
+
+
+def _labels(genes: list[Any]) -> list[int]:
+    first_places: dict[Any, int] = {}
+    return list(map(first_places.setdefault, genes, count()))
+
+
+@helper
+def _new_table(n: int) -> tuple[int, int]:
+    """The address of a hash table of codes, or 0; and how many bits number its slots.
+
+    The slots are followed by room for recent objects and their codes, then for each code's hash.
+    """
+    bits = highest_bit(np.uint64(n + 1)) + 2
+    zeros = (1 << bits) + 2 * _RECENT
+    address = allocate(8 * (zeros + n + 1))
+    for word in range(zeros if address else 0):
+        ints_at(address)[word] = 0
+    return address, bits
+
+
+@kernel("int64(intp, intp, intp, int64[::1], int64, int64)")
+def number_lists(a: int, b: int, type_list: int, sheet: NDArray, n: int, m: int) -> int:
+    """Encode the lists at these addresses, unless a length is wrong or a gene is not plain."""
+    address, bits = _new_table(n)
+    if not address or list_size(a) != n or list_size(b) != m:
+        free(address)
+        return NOT_READ
+    a_genes, b_genes, types = list_items(a), list_items(b), list_items(type_list)
+    codes, table = ints_at(sheet.ctypes.data), ints_at(address)
+    recent, hashes = ints_at(address + (8 << bits)), ints_at(address + (8 << bits) + 16 * _RECENT)
+    place = 0
+    while place < n + m:
+        gene = a_genes[place] if place < n else b_genes[place - n]
+        # Most genomes repeat a few objects, which their address tells without a hash.
+        line = 2 * (gene >> 5 & _RECENT - 1)
+        if recent[line] != gene:
+            gene_hash = plain_hash(gene, types)
+            if gene_hash == FAILED:
+                break
+            slot, equal = gene_hash >> 63 - bits, 0
+            while not equal and table[slot]:
+                if hashes[table[slot]] == gene_hash:
+                    equal = are_equal(a_genes[table[slot] - 1], gene)
+                if not equal:
+                    slot = slot + 1 & (1 << bits) - 1
+            if equal == FAILED:
+                break
+            if place < n and not equal:
+                table[slot], hashes[place + 1] = place + 1, gene_hash
+            recent[line], recent[line + 1] = gene, table[slot]
+        codes[place] = recent[line + 1]
+        place += 1
+    free(address)
+    return count_anchors(codes, n, m) if place == n + m else NOT_READ
+
+
+@kernel("int64(Bytes(uint8, 1, 'C', readonly=True), int64, int64, int64[::1], int64, int64)")
+def _number_bytes(raw: bytes, width: int, infinity: int, sheet: NDArray, n: int, m: int) -> int:
+    """Encode n + m numbers of `width` bytes each, lowest byte first."""
+    address, bits = _new_table(n)
+    if not address or width > 8 or len(raw) != width * (n + m):
+        free(address)
+        return NOT_READ
+    codes, table = ints_at(sheet.ctypes.data), ints_at(address)
+    values = ints_at(address + (8 << bits) + 16 * _RECENT)
+    for place in range(n + m):
+        value = byte = 0
+        while byte < width:
+            value |= to_int(raw[np.uint64(place * width + byte)]) << 8 * byte
+            byte += 1
+        magnitude = value & ~(1 << 8 * width - 1)
+        if infinity and not 0 < magnitude <= infinity:
+            value = -1 if magnitude else 0  # all NaNs are alike, and -0.0 equals 0.0
+        slot = to_int(np.uint64(value) * _GOLDEN >> 64 - bits)
+        while table[slot] and values[table[slot]] != value:
+            slot = slot + 1 & (1 << bits) - 1
+        if place < n and not table[slot]:
+            table[slot], values[place + 1] = place + 1, value
+        codes[place] = table[slot]
+    free(address)
+    return count_anchors(codes, n, m)
