@@ -6,6 +6,7 @@ from ._loop import eaCanonical
 from ._minimize.simplify import equivalent, simplify
 from ._reading.listing import Rule, Rules, rules
 from ._variation.crossover import cxCanonical
+from ._variation.generate import genRules
 from ._variation.mutation import mutRule
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "cxCanonical",
     "eaCanonical",
     "equivalent",
+    "genRules",
     "mutRule",
     "rules",
     "simplify",

@@ -138,7 +138,9 @@ class Grammar:
                 node = object.__new__(ephemeral)  # its constructor would draw
                 node.value = value
                 return node
-        return gp.Terminal(value, False, type_)
+        node = gp.Terminal(value, False, type_)
+        node.name = repr(value)  # or the category 'neg' would pass for the primitive of that name
+        return node
 
     def case_arguments(self) -> list[Part]:
         """The arguments that can stand as a test, if there are cases to give them values."""

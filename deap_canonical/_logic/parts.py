@@ -98,6 +98,14 @@ def unfold(parts: Sequence[Part]) -> list[Part]:
     return flat
 
 
+def subtree_end(nodes: Sequence[Node], position: int) -> int:
+    count = 1
+    while count:
+        count += nodes[position].arity - 1
+        position += 1
+    return position
+
+
 def subtrees(parts: Sequence[Part]) -> list[tuple[Part, ...]]:
     """Cut a run of whole subtrees, such as a node's operands, into those."""
     found, start, missing = [], 0, 1

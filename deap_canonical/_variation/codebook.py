@@ -2,44 +2,72 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from deap import gp
 
 from .._form.writer import node_writer
+from .._logic.gates import XOR
 from .._logic.grammar import Grammar
-from .._logic.parts import Node, Part
+from .._logic.parts import BRANCH, OPERATORS, Node, Part
 from .._rule import Test
 from .grow import Grower
+from .sampler import Sampler
 from .shape import height
 from .words import ARITY_SHIFT, IN_CONDITION, IN_VALUE, LITERAL, NUMBER_SHIFT, ROLES, WORD
 
 
 class Codebook:
-    """The words of a set's nodes, for trees whose rules give values of one type."""
+    """What variation knows of rules that give values of one type, and the words of their nodes."""
 
     def __init__(self, grammar: Grammar, type_: type) -> None:
         self.grammar, self.type_ = grammar, type_
-        self.boolean = grammar.is_boolean(type_)
-        self.is_untyped = isinstance(grammar.pset, gp.PrimitiveSet)
-        self.conditional = grammar.conditionals.get(type_)
-        # Whether a test that stands as the result counts for its truth value, or is an outcome.
-        self.as_truth = self.boolean and (not self.conditional or bool(grammar.default))
         self.writer, self.grower = grammar.tool(node_writer), grammar.tool(Grower)
+        self.sampler = grammar.tool(Sampler) if grammar.samples else None
+        self._survey_rules()
+        self._number_nodes()
+
+    def _survey_rules(self) -> None:
+        grammar, type_ = self.grammar, self.type_
+        self.is_untyped = isinstance(grammar.pset, gp.PrimitiveSet)
+        self.boolean, self.conditional = grammar.is_boolean(type_), grammar.conditionals.get(type_)
+        self.has_rules = _has_rules(grammar, type_)
+        self.has_plain_tests = bool(self.conditional or self.boolean)
+        self.has_branches = bool(self.grower.pool(type_, 0, BRANCH))
+        # The ways to test a threshold, if samples say where thresholds belong.
+        self.comparers = [
+            each
+            for each in (self.sampler.comparers if self.sampler else ())
+            if (each.heads[0].args[-1] is type_ if each.is_branch else self.has_plain_tests)
+        ]
+        # Whether a test that stands as the result counts for its truth value, or is an outcome.
+        self.as_truth = self.boolean and bool(
+            not self.conditional or grammar.default or self.comparers
+        )
+        # Whether rules may stand below the root, as the operands of something else.
+        self.nests = not self.has_rules or any(
+            _has_rules(grammar, slot) for slot in _opaque_slots(grammar)
+        )
+        # Whether results can be put together in a way that no rule spells, as by xor or a sum.
+        self.combines = not self.comparers and any(
+            _combines(part, type_) for part in grammar.primitives
+        )
+
+    def _number_nodes(self) -> None:
+        grammar = self.grammar
         arguments = grammar.case_arguments()
         parts = dict.fromkeys([*arguments, *grammar.terminals, *grammar.primitives])
         self.numbers = {part: number for number, part in enumerate(parts)}
-        # The tests that are one terminal, by key and then truth. Sharing them spares making them.
+        self.default = self.numbers[grammar.default] if grammar.default else -1
+        truths = grammar.cases.truths(arguments) if grammar.cases else np.zeros((0, 0), np.uint8)
+        self.cases = np.ascontiguousarray(truths.T)
+        # The tests that are one terminal, by key and then truth. Samples give tests other keys.
         self.lone_tests = {
             number: (Test([part.node], False, number), Test([part.node], True, number))
             for part, number in self.numbers.items()
-            if not part.arity
+            if not part.arity and not self.sampler
         }
-        self.default = self.numbers[grammar.default] if grammar.default else -1
-        self.cases = (
-            grammar.cases.truths(arguments) if grammar.cases else np.zeros((0, 0), np.uint8)
-        )
         named = [(part.node.name, self._word(part)) for part in parts]
         named += [(each.name, LITERAL.to_bytes(WORD, sys.byteorder)) for each in grammar.ephemerals]
         uses = Counter(name for name, _ in named)
@@ -63,6 +91,24 @@ class Codebook:
 
     def height(self, nodes: Sequence[Node]) -> int:
         return height(self.encode(nodes))
+
+
+def _has_rules(grammar: Grammar, type_: type) -> bool:
+    return any(grammar.continues(part, type_, False) for part in grammar.primitives)
+
+
+def _opaque_slots(grammar: Grammar) -> Iterator[type]:
+    for part in grammar.primitives:
+        if part.role == BRANCH:
+            yield from part.node.args[:-2]
+        elif part.role not in OPERATORS:
+            yield from part.node.args
+
+
+def _combines(part: Part, type_: type) -> bool:
+    if part.role != XOR and part.role in OPERATORS:
+        return False
+    return part.node.ret is type_ and any(issubclass(type_, slot) for slot in part.node.args)
 
 
 def codebook_for(grammar: Grammar, tree: gp.PrimitiveTree) -> Codebook:

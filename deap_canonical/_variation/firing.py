@@ -13,6 +13,7 @@ from .walk import HEAD, OWN, fingerprint, firings
 # The outcomes that are truth values, whether or not the set has terminals for them.
 HOLDS: list[Node] = [True]
 FAILS: list[Node] = [False]
+_INPUTS_TRIED, _SAMPLES_TRIED = 3, 64
 
 
 class Firing:
@@ -20,7 +21,7 @@ class Firing:
 
     __slots__ = ("_lone_tests", "_made", "_tree", "leaf", "leaf_end", "outcome", "start")
 
-    def __init__(self, tree: gp.PrimitiveTree, book: Codebook, fields: list[int]) -> None:
+    def __init__(self, tree: list[Node], book: Codebook, fields: list[int]) -> None:
         self._tree, self._lone_tests, self._made = tree, book.lone_tests, fields[HEAD:]
         _, self.start, self.leaf, self.leaf_end, truth = fields[:HEAD]
         if truth < 0:
@@ -50,10 +51,26 @@ def draw_input(rng: Rng) -> int:
     return int(rng.random() * 2**52)
 
 
-def fire(book: Codebook, given: int, code: bytes, other: bytes = b"", tries: int = 1) -> list[int]:
-    """The fields of one firing, or of two that differ; see ``walk.firings``."""
-    found = firings(code, other, book.cases, given, tries, book.as_truth, book.default)
-    return found.tolist()
+def fire(book: Codebook, given: int, tree: list[Node], code: bytes) -> Firing:
+    cases = book.cases
+    if book.sampler:
+        (code,), cases = book.sampler.number([(tree, code)], book.has_plain_tests)
+    fields = firings(code, b"", cases, given, 1, book.as_truth, book.default).tolist()
+    return Firing(tree, book, fields)
+
+
+def disagreement(
+    book: Codebook, given: int, tree1: list[Node], code1: bytes, tree2: list[Node], code2: bytes
+) -> tuple[Firing, Firing] | None:
+    """Both trees' firings on an input on which they differ, if a few tries find one."""
+    cases, tries = book.cases, _INPUTS_TRIED
+    if book.sampler:
+        trees, tries = [(tree1, code1), (tree2, code2)], _SAMPLES_TRIED
+        (code1, code2), cases = book.sampler.number(trees, book.has_plain_tests)
+    fields = firings(code1, code2, cases, given, tries, book.as_truth, book.default).tolist()
+    if not fields:
+        return None
+    return Firing(tree1, book, fields[: fields[0]]), Firing(tree2, book, fields[fields[0] :])
 
 
 def behaviour(tree: gp.PrimitiveTree, grammar: Grammar) -> int:

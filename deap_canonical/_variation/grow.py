@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, OPAQUE, OPERATORS, OUTCOME, TEST, Node, Part
+from .._rule import CannotSpell
 
 ANY = "any"
 Item = TypeVar("Item")
@@ -33,6 +34,9 @@ class Grower:
         )
         self._parts = [*primitives, *terminals, *(Part(TEST, 0, e) for e in ephemerals)]
         self._pools: dict[tuple[type, int, str], list[Node]] = {}
+        # By type: each primitive that can take and give it, with the operand that takes it.
+        self._sockets: dict[type, list[tuple[Node, int]]] = {}
+        self._likes: dict[tuple[type, ...], list[Node]] = {}
         self._least_height: dict[type, float] = {}
         slots = {slot for part in primitives for slot in part.node.args}
         for _ in range(len(slots) + 1):
@@ -58,7 +62,7 @@ class Grower:
             parts = [p for p in self._parts if issubclass(p.node.ret, type_)]
             parts = [p for p in parts if self._height(p) < math.inf]
             if kind == BRANCH:
-                parts = [p for p in parts if p.role == BRANCH and p.node.ret is type_]
+                parts = [p for p in parts if p.role == BRANCH and p.node.args[-1] is type_]
             elif kind == TEST:
                 parts = [p for p in parts if p.role in (TEST, OPAQUE)]
             elif kind == OUTCOME:
@@ -83,3 +87,31 @@ class Grower:
         for slot in slots[:-2] if kind == BRANCH else slots:
             nodes += self.grow(slot, int(rng.random() * depth), ANY, rng)
         return nodes
+
+    def around(self, subtree: list[Node], rng: Rng) -> list[Node]:
+        """A new node that can stand for the subtree, and has it as one operand."""
+        type_ = subtree[0].ret
+        if type_ not in self._sockets:
+            self._sockets[type_] = [
+                (part.node, index)
+                for part in self._parts
+                if part.arity and issubclass(part.node.ret, type_) and self._height(part) < math.inf
+                for index, slot in enumerate(part.node.args)
+                if issubclass(type_, slot)
+            ]
+        if not self._sockets[type_]:
+            raise CannotSpell
+        node, socket = pick(self._sockets[type_], rng)
+        nodes = [node]
+        for index, slot in enumerate(node.args):
+            nodes += subtree if index == socket else self.grow(slot, 0, ANY, rng)
+        return nodes
+
+    def like(self, node: Node, rng: Rng) -> Node:
+        """Any node that takes the same operands and can stand for it, perhaps the same one."""
+        key = node.ret, *getattr(node, "args", ())
+        if key not in self._likes:
+            fitting = [p.node for p in self._parts if issubclass(p.node.ret, node.ret)]
+            self._likes[key] = [n for n in fitting if tuple(getattr(n, "args", ())) == key[1:]]
+        other = pick(self._likes[key] or [node], rng)
+        return other() if isinstance(other, type) else other

@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 
 from deap_mhc._shared.jit import helper, kernel
 
-from .words import ARITY_MASK, ARITY_SHIFT, IN_VALUE
+from .words import (
+    ACTION_ROLE,
+    ARITY_MASK,
+    ARITY_SHIFT,
+    BRANCH_ROLE,
+    IN_CONDITION,
+    IN_VALUE,
+    ROLE_MASK,
+)
 
 Ints = NDArray[np.int64]
 BYTES = "Bytes(uint8, 1, 'C', readonly=True)"
@@ -65,6 +73,31 @@ def _height(ends: Ints, start: int, stop: int) -> int:
 def height(code: bytes) -> int:
     ends = subtree_ends(np.frombuffer(code, np.int64))
     return _height(ends, 0, len(ends))
+
+
+@kernel(f"void({BYTES})")
+def check_shape(code: bytes) -> None:
+    """Refuse a malformed tree, as every kernel does."""
+    subtree_ends(np.frombuffer(code, np.int64))
+
+
+@kernel(f"int64[:, ::1]({BYTES})")
+def leaves(code: bytes) -> Ints:
+    """The start and end of each test and outcome below the logic, and whether it is a branch's."""
+    words = np.frombuffer(code, np.int64)
+    ends, found = subtree_ends(words), np.empty((len(words), 3), np.int64)
+    at = count = 0
+    while at < len(words):
+        is_logic, role = words[at] & (IN_VALUE | IN_CONDITION) != 0, words[at] & ROLE_MASK
+        if is_logic and role != BRANCH_ROLE:
+            at += 1
+            continue
+        end = operand_start(ends, at, arity(words[at]) - 2) if is_logic else ends[at]
+        if role != ACTION_ROLE:  # an action is known by its own number
+            found[count, 0], found[count, 1], found[count, 2] = at, end, is_logic
+            count += 1
+        at = end
+    return found[:count]
 
 
 @kernel(f"int64[::1]({BYTES}, int64)")

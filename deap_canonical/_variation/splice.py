@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from deap import gp
-
 from .._form.limits import Limits
 from .._form.writer import Piece
 from .._logic.gates import AND, OR
-from .._logic.parts import Node
+from .._logic.parts import Node, subtree_end
 from .._rule import CannotSpell, Rule, Test, TooLarge
 from .codebook import Codebook
 from .firing import FAILS, HOLDS, Firing
@@ -18,16 +16,8 @@ from .words import WORD
 Splice = tuple[int, int, list[Node]]
 
 
-def subtree_end(nodes: Sequence[Node], position: int) -> int:
-    count = 1
-    while count:
-        count += nodes[position].arity - 1
-        position += 1
-    return position
-
-
 def with_rule(
-    tree: gp.PrimitiveTree,
+    tree: list[Node],
     book: Codebook,
     rule: Rule[list[Node]],
     start: int,
@@ -41,12 +31,16 @@ def with_rule(
     tests, outcome, writer = rule.tests, rule.outcome, book.writer
     if not tests:
         return with_outcome(book, outcome, firing)
-    has_branch = book.grammar.has_branches and len(_plain(tests)) < len(tests)
-    if has_branch or (book.conditional and not writer.conjoins):
+    if book.grammar.has_branches and len(_plain(tests)) < len(tests):
+        if len(tests) == 1 and tests[0].truth:
+            return start, end, tests[0].code + _spelled(outcome, book, ())
         return _nested(tree, book, rule, firing)
     if book.conditional:
-        then = _spelled(outcome, book, tests)
-        return start, end, [book.conditional.node, *writer.conjunction(tests), *then]
+        try:
+            condition = writer.conjunction(tests)
+        except CannotSpell:
+            return _nested(tree, book, rule, firing)
+        return start, end, [book.conditional.node, *condition, *_spelled(outcome, book, tests)]
     if not book.boolean:
         raise CannotSpell
     stop = subtree_end(tree, end) if start else len(tree)
@@ -69,9 +63,7 @@ def with_outcome(book: Codebook, outcome: list[Node], firing: Firing) -> Splice:
     return firing.leaf, firing.leaf_end, outcome
 
 
-def _nested(
-    tree: gp.PrimitiveTree, book: Codebook, rule: Rule[list[Node]], firing: Firing
-) -> Splice:
+def _nested(tree: list[Node], book: Codebook, rule: Rule[list[Node]], firing: Firing) -> Splice:
     old = tree[firing.leaf : firing.leaf_end]
     known = {test.key for test in firing.tests(whole_path=True)}
     nodes = _spelled(rule.outcome, book, _plain(rule.tests))
@@ -112,9 +104,7 @@ def fits(code: bytes, splice: Splice, book: Codebook, limits: Limits) -> bool:
     return tallest <= limits.height or tallest <= height(code)
 
 
-def fitted(
-    tree: gp.PrimitiveTree, code: bytes, splice: Splice, book: Codebook, limits: Limits
-) -> Splice:
+def fitted(tree: list[Node], code: bytes, splice: Splice, book: Codebook, limits: Limits) -> Splice:
     """The splice or, if the child would pass the limits, one that drops its last rules too."""
     if fits(code, splice, book, limits):
         return splice
@@ -129,6 +119,6 @@ def fitted(
     return 0, len(tree), child
 
 
-def put(tree: gp.PrimitiveTree, splice: Splice) -> None:
+def put(tree: list[Node], splice: Splice) -> None:
     # PrimitiveTree's own slice assignment takes only whole subtrees.
     list.__setitem__(tree, slice(splice[0], splice[1]), splice[2])

@@ -1,7 +1,7 @@
 """Kernels that walk an input through a tree's tests, to the rule that decides it.
 
-An input is a number, ``given``: it picks a row of ``cases``, and seeds a coin for each test that
-the row does not settle.
+An input is a number, ``given``: it picks a column of ``cases``, which has a row of truths for
+each test that it settles, and it seeds a coin for each other test.
 """
 
 import numpy as np
@@ -21,6 +21,7 @@ from .words import (
     LINKS,
     LITERAL,
     NUMBER_SHIFT,
+    NUMBERED,
     ROLE_MASK,
     TRUE_ROLE,
 )
@@ -44,8 +45,9 @@ def _mix(a: int, b: int) -> int:
 
 @helper
 def _passes(key: int, cases: Rows, given: int) -> bool:
-    if 0 <= key < cases.shape[1]:
-        return cases[given % len(cases), key] != 0
+    number = max(key, ~key)
+    if number < len(cases):
+        return cases[number, given % cases.shape[1]] != 0
     return _mix(key, given) >> 59 == 1
 
 
@@ -58,7 +60,7 @@ def passes(key: int, cases: Rows, given: int) -> bool:
 @helper
 def _key(words: Ints, start: int, end: int) -> int:
     """A lone node's number, or a hash. Literals are known only by their place."""
-    if end == start + 1 and not words[start] & LITERAL:
+    if words[start] & NUMBERED or (end == start + 1 and not words[start] & LITERAL):
         return words[start] >> NUMBER_SHIFT
     key = 0
     for at in range(start, end):
@@ -160,7 +162,7 @@ def fingerprint(code: bytes, cases: Rows, default: int) -> int:
     words = np.frombuffer(code, np.int64)
     ends, waiting = subtree_ends(words), np.empty((len(words), 2), np.int64)
     firing = np.empty(4 * len(words) + HEAD, np.int64)
-    count = len(cases) or _SAMPLE
+    count = cases.shape[1] or _SAMPLE
     result = 0
     for given in range(0, count, max(1, count // _SAMPLE)):
         _find_firing_rule(words, ends, cases, given, True, firing, waiting)

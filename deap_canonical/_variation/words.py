@@ -11,8 +11,9 @@ ROLES = (None, TRUE, FALSE, OUTCOME, *GATES, BRANCH)
 TRUE_ROLE, FALSE_ROLE, ACTION_ROLE, BRANCH_ROLE = map(ROLES.index, (TRUE, FALSE, OUTCOME, BRANCH))
 ROLE_MASK = 15
 # Whether the node is logic where a result stands, and in a condition; and whether it has a value
-# of its own, such as an ephemeral constant.
-IN_VALUE, IN_CONDITION, LITERAL = 16, 32, 64
+# of its own, such as an ephemeral constant. With samples, the number in the word that heads a test
+# or an outcome stands for all of it.
+IN_VALUE, IN_CONDITION, LITERAL, NUMBERED = 16, 32, 64, 128
 ARITY_SHIFT, ARITY_MASK, NUMBER_SHIFT = 8, 0xFFFF, 32
 
 # By role and the truth of the first operand: the operand that follows, or 0, and its negation.

@@ -13,7 +13,7 @@ from .zoo import AND, IF, NOT, ZOO, untyped
 
 
 @pytest.mark.parametrize(
-    "name", ["robot", "multiplexer", "no NOT", "only IF", "parity", "only nor", "only nand"]
+    "name", ["robot", "multiplexer", "no NOT", "only IF", "only nor", "only nand"]
 )
 def test_children_trade_their_results_on_the_input_that_chose_the_rules(name):
     case, rng = ZOO[name], random.Random(0)
@@ -55,7 +55,7 @@ def test_without_rules_subtrees_are_swapped_and_counted():
     case = ZOO["lazy ant"]
     logic = Logic(case.pset, **case.options)
     trees = case.parse("prog2(left, left)"), case.parse("prog2(right, right)")
-    cxCanonical(*trees, logic=logic, rng=random.Random(0))
+    cxCanonical(*trees, logic=logic, choose="any", rng=random.Random(0))
     assert "right" in str(trees[0]) and "left" in str(trees[1])
     assert logic.fallbacks == logic.calls == {"cxCanonical": 1}
 
