@@ -21,6 +21,8 @@ def watchers(grammar: Grammar) -> frozenset[Part]:
     def watches(part: Part) -> bool:
         if part.gate or not part.meaning:
             return part.acts
+        if survey.options.has_narrow_numbers and not survey.takes_scalars:
+            return True  # beside float32, numpy treats a Python number and its own differently
         slots = part.node.args[:-2] if part.role == BRANCH else part.node.args
         # True + True is 2 in Python, and True in numpy.
         takes_truth = any(issubclass(grammar.truth_type, slot) for slot in slots)

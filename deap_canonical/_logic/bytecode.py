@@ -43,7 +43,7 @@ class Value(NamedTuple):
 
 
 FRESH, DATA, BOX, FOREIGN = map(Value, (Kind.FRESH, Kind.DATA, Kind.BOX, Kind.FOREIGN))
-_NULL = Value(Kind.NULL)
+_NULL, _EMPTY = Value(Kind.NULL), Value(Kind.BOX)
 _CODE = type, types.CodeType, types.ModuleType, functools.partial
 
 _KEEPS_VALUES = re.compile(
@@ -182,6 +182,18 @@ class _Walk:
             keywords = dict(zip(names, values[split:]))
             self._stack.append(self._judge.call(callee, values[:split], keywords))
             self._keywords = ()
+        elif name == "DICT_MERGE":
+            empty, merged = self._pop(2)
+            self._stack.append(merged if empty is _EMPTY else BOX)
+        elif name == "CALL_FUNCTION_EX":  # as a decorator hands on its own *args and **kwargs
+            values = self._pop(1 - dis.stack_effect(step.opcode, step.arg))
+            callee, *packs = [value for value in values if value is not _NULL]
+            if any(pack.kind != Kind.BOX or pack.thing is None for pack in packs):
+                raise Unproven
+            keywords = packs[1].thing if packs[1:] else {}
+            self._stack.append(self._judge.call(callee, list(packs[0].thing), keywords))
+        elif (name, count) == ("BUILD_MAP", 0):
+            self._stack.append(_EMPTY)
         elif name == "PUSH_NULL":
             self._stack.append(_NULL)
         elif name != "PRECALL":

@@ -1,6 +1,6 @@
 """The inputs that matter to the user, and which of them pass a test, as a bit mask."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -30,11 +30,25 @@ def unpack(mask: int, count: int) -> NDArray[np.bool_]:
     return np.unpackbits(packed, count=count, bitorder="little").view(np.bool_)
 
 
-def read_cases(pset: gp.PrimitiveSetTyped, cases: Iterable[Sequence[Any]]) -> list[Call]:
+def in_order(frame: Any, pset: gp.PrimitiveSetTyped) -> Any:
+    """A DataFrame whose columns carry the arguments' names is matched by name."""
+    is_named = len(frame.columns) == len(pset.arguments) and {*frame.columns} == {*pset.arguments}
+    return frame[pset.arguments] if is_named else frame
+
+
+def frame_calls(frame: Any, on_columns: bool) -> list[Call]:
+    if on_columns:
+        return [tuple(column for _, column in frame.items())]
+    return list(frame.itertuples(index=False, name=None))
+
+
+def read_cases(pset: gp.PrimitiveSetTyped, cases: Any) -> Any:
+    """The calls; or a DataFrame, whose calls depend on whether the set takes columns."""
     if hasattr(cases, "itertuples"):
-        cases = cases.itertuples(index=False)
+        read_cases(pset, frame_calls(cases.head(1), on_columns=False))
+        return in_order(cases, pset).copy()
     try:
-        calls = [_as_call(case) for case in cases]
+        calls = [_as_call(case, pset) for case in cases]
     except TypeError:
         raise TypeError("cases must be rows, with one value for each argument") from None
     if not calls or not pset.arguments:
@@ -48,16 +62,17 @@ def read_cases(pset: gp.PrimitiveSetTyped, cases: Iterable[Sequence[Any]]) -> li
     return calls
 
 
-def _as_call(case: Any) -> Call:
+def _as_call(case: Any, pset: gp.PrimitiveSetTyped) -> Call:
     if hasattr(case, "iterrows"):  # a DataFrame, transposed: iterating it would give its labels
-        return tuple(column.infer_objects() for _, column in case.iterrows())
+        return frame_calls(in_order(case.T, pset).infer_objects(), on_columns=True)[0]
     return tuple(case)
 
 
 class Cases:
     """Runs tests on the user's calls. Only a test that reads no state may be given."""
 
-    def __init__(self, pset: gp.PrimitiveSetTyped, calls: list[Call]) -> None:
+    def __init__(self, pset: gp.PrimitiveSetTyped, cases: Any, on_columns: bool) -> None:
+        calls = cases if isinstance(cases, list) else frame_calls(cases, on_columns)
         self._pset, self._calls = pset, calls
         self._widths = [_width(call) for call in calls]
         self.count = sum(self._widths)

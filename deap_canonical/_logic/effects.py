@@ -16,6 +16,7 @@ from . import bytecode
 from .bytecode import BOX, DATA, FOREIGN, FRESH, Kind, Unproven, Value
 from .known import (
     ATTRIBUTES,
+    CACHED,
     METHODS,
     Function,
     has_constants,
@@ -44,6 +45,7 @@ class Proof:
     terminates: bool = True  # it has no while loop and no recursion
     on_columns: bool = False  # it uses numpy, or a method of its data
     uses_pandas: bool = False
+    builds_closure: bool = False  # which may do anything once a lazy conditional runs it
     # Each is true for as long as a name that the proof followed still holds what it did.
     premises: list[Callable[[], bool]] = field(default_factory=list)
 
@@ -148,11 +150,15 @@ class _Prover:
             if known.fresh or function is np.errstate:
                 return FRESH if known.fresh else _ERRSTATE
             if function is functools.partial:
+                self.proof.builds_closure = True
                 return FOREIGN
             is_box = function in (range, zip, enumerate, reversed, sorted, list, tuple)
             is_plain = all(each.kind <= Kind.DATA for each in arguments)
             return DATA if is_plain else BOX if is_box else FOREIGN
-        return self._call_python(unwrapped(function), arguments, keywords)
+        result = self._call_python(unwrapped(function), arguments, keywords)
+        if type(function) is CACHED and self.proof.mark != FUNCTION:
+            raise Unproven  # what it remembers depends on when it was first called
+        return result
 
     def _call_python(
         self, function: Any, arguments: list[Value], keywords: dict[str, Value]
@@ -191,7 +197,8 @@ class _Prover:
         values = {}
         for name, parameter in signature.parameters.items():
             if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-                values[name] = BOX
+                nothing: Any = () if parameter.kind == parameter.VAR_POSITIONAL else {}
+                values[name] = Value(Kind.BOX, given.get(name, nothing))
             else:
                 values[name] = given[name] if name in given else self._held(parameter.default)
         return values
@@ -199,6 +206,8 @@ class _Prover:
     def _check(self, code: types.CodeType, variables: dict[str, Value]) -> None:
         if any(head != "FOR_ITER" for head in bytecode.jumps_back(code)):
             self.proof.terminates = False
+        inner = [each for each in code.co_consts if isinstance(each, types.CodeType)]
+        self.proof.builds_closure |= any(each.co_name not in _COMPREHENSIONS for each in inner)
         bytecode.check(code, variables, self)
 
 

@@ -36,6 +36,7 @@ class Grammar:
         boolean: bool,
         cases: Cases | None,
         samples: Samples | None,
+        runs_closures: bool = False,
     ) -> None:
         self.survey, self.boolean, self.cases, self.samples = survey, boolean, cases, samples
         self.pset, self.truth_type = survey.pset, survey.truth_type
@@ -49,6 +50,9 @@ class Grammar:
             self._terminal(t) for t in survey.terminals if not isinstance(t, gp.MetaEphemeral)
         ]
         parts = self.primitives + self.terminals
+        self.deferring = {part for part in parts if survey.defers(part.node, part.meaning)}
+        for part in self.deferring:
+            part.acts = runs_closures or (part.acts and bool(part.meaning))
         self.by_id = {id(part.node): part for part in parts}
         self._by_key = {_key(part.node): part for part in parts}
         self._tools: dict[tuple[Any, ...], Any] = {}

@@ -69,6 +69,7 @@ METHODS = dict.fromkeys(
 _SCALARS = (bool, int, float, complex, str, bytes, range, datetime.date, datetime.datetime)
 _CONTAINERS = (list, tuple, set, frozenset, dict, collections.deque)
 _DEEPEST = 4
+CACHED = type(functools.cache(abs))
 
 
 def known_function(function: Any) -> Known | None:
@@ -121,10 +122,12 @@ def as_bit(value: Any) -> bool | None:
 
 
 def unwrapped(function: Any) -> Any:
-    """The Python function that runs when a compiled function or a callable object is called."""
+    """The Python function that runs when a compiled, cached or wrapped one is called."""
     kind = type(function)
     if kind.__module__.startswith("numba.") and hasattr(function, "py_func"):
         return function.py_func
+    if kind is CACHED:
+        return function.__wrapped__
     call = next((vars(base)["__call__"] for base in kind.__mro__ if "__call__" in vars(base)), None)
     if isinstance(call, types.FunctionType) and not isinstance(function, type):
         return types.MethodType(call, function)

@@ -11,7 +11,7 @@ from deap import gp
 from .cases import Cases, read_cases
 from .effects import EFFECT, READER
 from .grammar import Grammar
-from .options import read_options
+from .options import read_options, with_dtypes
 from .parts import OPAQUE, OUTCOME
 from .readings import READ, Readings
 from .samples import Samples, read_samples
@@ -69,8 +69,9 @@ class Logic:
         self.pset = pset
         self.calls: Counter[str] = Counter()
         self.fallbacks: Counter[str] = Counter()
-        self._options = read_options(pset, boolean, roles, effects, actions, default)
+        options = read_options(pset, boolean, roles, effects, actions, default)
         self._cases = None if cases is None else read_cases(pset, cases)
+        self._options = with_dtypes(options, samples, self._cases)
         self._samples = None if samples is None else read_samples(pset, samples)
         self._rebound: set[str] = set()
         self._check_cases(self._grammar)
@@ -78,7 +79,7 @@ class Logic:
     @functools.cached_property
     def _readings(self) -> Readings:
         survey = Survey(self.pset, self._options, self._rebound)
-        cases = Cases(self.pset, self._cases) if self._cases else None
+        cases = None if self._cases is None else Cases(self.pset, self._cases, survey.takes_columns)
         return Readings(survey, cases, Samples(survey, self._samples) if self._samples else None)
 
     @property

@@ -1,8 +1,10 @@
 """The user's word on a primitive set, checked against it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 from deap import gp
 
 from .effects import EFFECT
@@ -20,6 +22,13 @@ class Options:
     effects: tuple[str, ...] | None
     actions: tuple[str, ...]
     default: str | None
+    # What the samples and cases show: numbers of fewer than 64 bits, and pandas' three-valued NA.
+    has_narrow_numbers: bool = False
+    has_nullable_columns: bool = False
+
+    @property
+    def declares_logic(self) -> bool:
+        return not OPERATORS.isdisjoint(self.roles.values())
 
     def declared_role(self, node: Node) -> str | None:
         role = self.roles.get(node.name)
@@ -61,6 +70,24 @@ def read_options(
         if node.name in options.roles:
             _check_role(node, options)
     return options
+
+
+def with_dtypes(options: Options, samples: Any, calls: Any) -> Options:
+    """The options, with what the types of the user's inputs forbid."""
+    tables = [
+        samples,
+        *([value for call in calls[:1] for value in call] if isinstance(calls, list) else [calls]),
+    ]
+    dtypes = [
+        dtype
+        for table in tables
+        for dtype in (
+            table.dtypes if hasattr(table, "columns") else [getattr(table, "dtype", None)]
+        )
+    ]
+    narrow = any(isinstance(d, np.dtype) and d.kind in "iuf" and d.itemsize < 8 for d in dtypes)
+    nullable = any(type(getattr(d, "na_value", None)).__name__ == "NAType" for d in dtypes)
+    return replace(options, has_narrow_numbers=narrow, has_nullable_columns=nullable)
 
 
 def _names(option: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from deap import gp
 from .cases import Cases
 from .gates import GATES, IF
 from .grammar import Grammar
-from .parts import BRANCH, OPAQUE, TEST, Node, Part, is_named
+from .parts import BRANCH, CONDITIONALS, OPAQUE, TEST, Node, Part, is_named
 from .roles import Meaning
 from .samples import Samples
 from .survey import Survey
@@ -22,8 +22,8 @@ class Readings:
 
     def __init__(self, survey: Survey, cases: Cases | None, samples: Samples | None) -> None:
         self.survey, self._cases, self._samples = survey, cases, samples
-        self._by_use: dict[tuple[str, bool, bool], Grammar] = {}
-        self._by_roles: dict[tuple[tuple[str, ...], bool, bool], Grammar] = {}
+        self._by_use: dict[tuple[str, bool, bool, bool], Grammar] = {}
+        self._by_roles: dict[tuple[tuple[str, ...], bool, bool, bool], Grammar] = {}
         self.varying = self.grammar(VARY, survey.boolean, with_cases=True)
         parts = self.varying.primitives + self.varying.terminals
         self._needs_columns = any(meaning.needs_columns for meaning in survey.meanings)
@@ -33,12 +33,14 @@ class Readings:
             bool(survey.doubted) or self._needs_columns or draws_truth
         )
 
-    def grammar(self, use: str, boolean: bool, with_cases: bool) -> Grammar:
-        key = use, boolean, with_cases and self._cases is not None
+    def grammar(
+        self, use: str, boolean: bool, with_cases: bool, runs_closures: bool = False
+    ) -> Grammar:
+        key = use, boolean, with_cases and self._cases is not None, runs_closures
         if key not in self._by_use:
             roles = tuple(self.role(meaning, use, boolean) for meaning in self.survey.meanings)
             cases = self._cases if with_cases else None
-            grammar = Grammar(self.survey, roles, boolean, cases, self._samples)
+            grammar = Grammar(self.survey, roles, boolean, cases, self._samples, runs_closures)
             self._by_use[key] = self._by_roles.setdefault((roles, *key[1:]), grammar)
         return self._by_use[key]
 
@@ -61,7 +63,21 @@ class Readings:
         boolean = self.survey.boolean and not any(map(self.doubts, trees))
         if self._has_effects and any(p.acts for t in trees for p in self.varying.parts(t)):
             with_cases = False  # an effect may change the arguments
-        return self.grammar(use, boolean, with_cases)
+        boolean = boolean and not self.survey.options.has_nullable_columns
+        return self.grammar(use, boolean, with_cases, any(map(self._tests_a_closure, trees)))
+
+    def _tests_a_closure(self, tree: Sequence[Node]) -> bool:
+        """Whether a closure that may change state is run for its result, not just chosen."""
+        grammar, pending = self.varying, [False]
+        for part in grammar.parts(tree) if grammar.deferring else ():
+            is_tested = pending.pop()
+            if is_tested and part in grammar.deferring:
+                return True
+            is_lazy = self.survey.options.declared_role(part.node) is not None
+            has_arms = part.role in CONDITIONALS and not grammar.is_boolean(part.node.args[-1])
+            pending += [is_tested] * 2 * has_arms
+            pending += [is_tested or is_lazy] * (part.arity - 2 * has_arms)
+        return False
 
     def doubts(self, tree: Sequence[Node]) -> list[str]:
         """The nodes of a tree that may give a condition some value other than 0 or 1."""

@@ -15,7 +15,7 @@ from .comparisons import RELATION_OF, Comparison, read_comparison
 from .effects import FUNCTION, Proof, prove
 from .gates import AND, BRANCH, GATES, IF, NOT, OR, XOR
 from .known import as_bit, is_constant, known_function
-from .tracing import ARGUMENT, CHOICE, CONSTANT, MASKED, WHERE, Term, argument, trace
+from .tracing import ARGUMENT, CALL, CHOICE, CONSTANT, KEYWORD, MASKED, WHERE, Term, argument, trace
 
 CHOICES = (CHOICE, WHERE, MASKED)
 # What a call gives if it raises, and if it may not be made.
@@ -32,6 +32,8 @@ _PREDICATES = {*RELATION_OF, *_TRUTH_GATES, operator.truth, isinstance} | {
     getattr(module, name) for module in (math, np) for name in ("isnan", "isinf", "isfinite")
 }
 _BIT_KEEPERS = (operator.and_, operator.or_, operator.xor, operator.mul, np.minimum, np.maximum)
+_BOOL, _ASTYPE = Term(CONSTANT, (bool,)), (Term(CONSTANT, ("astype",)),)
+_TO_BOOL = [(), (_BOOL,), (Term(KEYWORD, (Term(CONSTANT, ("dtype",)), _BOOL)),)]
 _MOST_ROWS = 4096
 
 
@@ -107,6 +109,14 @@ class Meaning:
             return None
         return IF if self._taken_by_truth() == [arms[:1], arms[1:]] else BRANCH
 
+    def computes_its_test(self) -> bool:
+        """Whether it is proven to test an operator's result, and so not an operand's truth."""
+        heads = [test.head for test in _tests(self.term)] if self.term else []
+        is_operator = (
+            getattr(head, "__module__", "") == "_operator" or head in RELATION_OF for head in heads
+        )
+        return self.mark == FUNCTION and any(is_operator)
+
     def is_guarded_if(self) -> bool:
         """Whether it is an IF but for state, as in ``a if test and armed else b``."""
         own = self._arguments[:1]
@@ -166,6 +176,10 @@ def _truth(term: Term, truths: Sequence[bool]) -> bool | None:
         return truths[operands[0]] if operands[0] < len(truths) else None
     if head == CONSTANT:
         return bool(operands[0])
+    if head in (np.asarray, np.array, np.bool_) and operands[1:] in _TO_BOOL:
+        return _truth(operands[0], truths)
+    if head == CALL and operands[0].operands[1:] == _ASTYPE and operands[1:] in _TO_BOOL[1:]:
+        return _truth(operands[0].operands[0], truths)
     known = [_truth(operand, truths) for operand in operands]
     if head in CHOICES:
         return None if known[0] is None else known[1 if known[0] else 2]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from deap_mhc._shared.options import COMPILABLE_HEIGHT
 
-from .cases import pack
+from .cases import in_order, pack
 from .comparisons import RELATION_OF
 from .parts import Part, height_of
 from .survey import Survey
@@ -28,11 +28,7 @@ _SAME_ON_FLOATS = {operator.add, operator.sub, operator.mul, operator.neg, opera
 def read_samples(pset: gp.PrimitiveSetTyped, samples: Any) -> list[Column]:
     """One column for each argument, from a DataFrame, a 2-D array or rows."""
     if hasattr(samples, "iloc") and samples.ndim == 2:
-        labels = list(samples.columns)
-        # Columns that carry the arguments' names are matched by name.
-        if len(labels) == len(pset.arguments) and set(labels) == set(pset.arguments):
-            samples = samples[pset.arguments]
-        columns = [column.to_numpy(copy=True) for _, column in samples.items()]
+        columns = [column.to_numpy(copy=True) for _, column in in_order(samples, pset).items()]
     elif isinstance(samples, np.ndarray) and samples.ndim == 2 and samples.dtype != object:
         columns = list(np.array(samples.T, order="C"))
     else:
@@ -78,7 +74,7 @@ class Samples:
             return self._by_name[parts[0].node.format()]
         with contextlib.suppress(Exception), warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
-            if self._takes_columns or all(map(_is_same_on_columns, parts)):
+            if self._survey.takes_columns or all(map(_is_same_on_columns, parts)):
                 with contextlib.suppress(Exception):
                     return np.broadcast_to(self._on_columns(parts), self.count)
             return self._row_by_row(parts)
@@ -88,11 +84,6 @@ class Samples:
         """The rows on which a test holds, as a mask. The caller keeps what it wants to keep."""
         values = self.values(parts)
         return None if values is None else pack(values.astype(bool))
-
-    @functools.cached_property
-    def _takes_columns(self) -> bool:
-        needs_columns = any(meaning.needs_columns for meaning in self._survey.meanings)
-        return (self._survey.on_columns or needs_columns) and not self._survey.takes_scalars
 
     def _on_columns(self, parts: Sequence[Part]) -> Any:
         context, stack = self._survey.pset.context, [False, True]

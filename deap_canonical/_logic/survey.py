@@ -50,6 +50,8 @@ class Survey:
         gates = [m for m in self.meanings if self.role(m, boolean=True) in GATES]
         self.takes_scalars = any(meaning.takes_scalars for meaning in gates)
         self._find_column_gates()
+        shows_columns = self.on_columns or any(meaning.needs_columns for meaning in self.meanings)
+        self.takes_columns = shows_columns and not self.takes_scalars
         self.boolean = self._settle_boolean()
         # What the set's own types call Boolean, though nothing proves it.
         self.doubted = set() if options.boolean or not self.boolean else self._find_doubted()
@@ -62,7 +64,7 @@ class Survey:
             is_bit = boolean and node.args[0] is self.truth_type
             traced = meaning.conditional(self._bits if is_bit else ())
             # Even a declared IF is only a branch if it is proven to test something else.
-            role = traced if role is None or (traced and meaning.mark == FUNCTION) else role
+            role = traced if role is None or (traced and meaning.computes_its_test()) else role
         if role in CONDITIONALS and _has_arms(node):
             return role if node.args[0] is self.truth_type else BRANCH
         if role == BRANCH or not all(map(self.holds_truth, [*node.args, node.ret])):
@@ -74,6 +76,14 @@ class Survey:
     def holds_truth(self, type_: type) -> bool:
         """Whether a node of this type may stand in a condition."""
         return issubclass(type_, self.truth_type)
+
+    def defers(self, node: Node, meaning: Meaning | None) -> bool:
+        """Whether a node gives a closure that may change state when a lazy conditional runs it."""
+        if not self.options.declares_logic or self.options.acts(node) is False:
+            return False
+        if meaning:
+            return meaning.proof.builds_closure
+        return is_named(node) and callable(self.pset.context.get(node.value))
 
     def newly_rebound(self) -> set[str]:
         """The primitives and constants whose proof rests on a name that has changed."""
@@ -87,6 +97,8 @@ class Survey:
         elif is_known:
             self._watch(node.name)
             self._premises += [(node.name, premise) for premise in meaning.proof.premises]
+        if self.options.has_nullable_columns:
+            meaning.comparison = None  # with NA, even `!=` is not the negation of `==`
         acts = self.options.acts(node)
         if acts or (acts is False and meaning.mark == EFFECT):
             meaning.mark = EFFECT if acts else READER

@@ -80,7 +80,8 @@ def _term(value: Any) -> Term:
     if is_constant(value):
         return Term(CONSTANT, (value,))
     if isinstance(value, _Outside):
-        return Term(STATE)
+        is_cast = any(value.outside_thing is kind for kind in (bool, int, float))
+        return Term(CONSTANT, (value.outside_thing,)) if is_cast else Term(STATE)
     if isinstance(value, list | tuple):
         return Term(PACKED, tuple(map(_term, value)))
     if isinstance(value, slice):
@@ -143,7 +144,7 @@ class _Run:
 
     def _copy(self, function: types.FunctionType) -> types.FunctionType:
         code, scope = function.__code__, {**vars(builtins), **function.__globals__}
-        names = [name for each in _codes(code) for name in each.co_names]
+        names = [name for each in codes(code) for name in each.co_names]
         namespace = {name: self.outside(scope.get(name)) for name in names}
         cells = [types.CellType(self.symbol(STATE)) for _ in code.co_freevars]
         for copy, cell in zip(cells, function.__closure__ or ()):
@@ -157,11 +158,11 @@ class _Run:
         return copied
 
 
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
+def codes(code: types.CodeType) -> Iterator[types.CodeType]:
     yield code
     for constant in code.co_consts:
         if inspect.iscode(constant):
-            yield from _codes(constant)
+            yield from codes(constant)
 
 
 @functools.lru_cache(maxsize=256)
@@ -169,7 +170,7 @@ def _is_traceable(code: types.CodeType) -> bool:
     return not any(
         any(jumps_back(each))
         or any(_UNTRACEABLE.search(step.opname) for step in dis.get_instructions(each))
-        for each in _codes(code)
+        for each in codes(code)
     )
 
 

@@ -62,7 +62,8 @@ def fold_constants(nodes: Sequence[Node], grammar: Grammar) -> list[Node]:
     backwards: list[Node] = []
     # For each finished subtree: where it starts in `backwards`, and its value.
     subtrees: list[tuple[int, Any]] = []
-    for node, part, watcher in zip(nodes[::-1], parts[::-1], watched_by(parts, grammar)[::-1]):
+    contexts = zip(nodes, parts, watched_by(parts, grammar), _are_compared(parts))
+    for node, part, watcher, is_compared in reversed(list(contexts)):
         if not part.arity:
             subtrees.append((len(backwards), value_of(part, (), grammar)))
             backwards.append(node)
@@ -73,7 +74,7 @@ def fold_constants(nodes: Sequence[Node], grammar: Grammar) -> list[Node]:
         values = [value for _, value in operands]
         value = value_of(part, values, grammar)
         number = _as_literal(value, node, values, watcher) if part.role == OPAQUE else None
-        kept = _kept_operand(part, values, grammar, watcher) if part.role == OPAQUE else None
+        kept = _kept_operand(part, values, grammar, watcher, is_compared)
         if number is not None and not (grammar.survey.boolean and grammar.holds_truth(node.ret)):
             backwards[start:] = [grammar.literal(value := number, node.ret)]
         elif kept is not None and _may_replace(backwards[ends[kept] - 1], part, grammar):
@@ -96,19 +97,31 @@ def _as_literal(value: Any, node: Node, operands: list[Any], watcher: Part | Non
     return value if fits else None
 
 
+def _are_compared(parts: Sequence[Part]) -> list[bool]:
+    """For each node, whether its value goes straight into a comparison, which ignores its type."""
+    found, pending = [], [False]
+    for part in parts:
+        found.append(pending.pop())
+        compares = bool(part.meaning and part.meaning.comparison)
+        arms = 2 * bool(part.meaning and part.meaning.chooses)
+        pending += [False] * arms + [compares] * (part.arity - arms)
+    return found
+
+
 def _kept_operand(
-    part: Part, values: list[Any], grammar: Grammar, watcher: Part | None
+    part: Part, values: list[Any], grammar: Grammar, watcher: Part | None, is_compared: bool
 ) -> int | None:
     """Which operand a call returns unchanged, as ``x + 0`` does its first."""
-    term = part.meaning.term if part.meaning and not part.reads else None
-    if term == argument(0) and part.arity == 1:
+    term = part.meaning.term if part.meaning and part.role == OPAQUE and not part.reads else None
+    if part.arity == 1 and term == argument(0):
         return 0
     if watcher or values == [UNKNOWN, UNKNOWN] or part.arity != 2 or term not in _NEUTRAL:
         return None
+    # `x * 1.0` is also how a column of bytes or bools is made fit for arithmetic.
+    has_scalars = grammar.survey.takes_scalars and not grammar.survey.on_columns
     for index, (value, neutral) in enumerate(zip(values, _NEUTRAL[term])):
-        # In an untyped set, adding 0.0 turns an int into a float, and adding 0 a bool into an int.
-        is_safe = part.node.ret is float or (type(value) is int and not grammar.survey.on_columns)
-        if type(value) in (int, float) and value == neutral and is_safe:
+        keeps_type = has_scalars and (part.node.ret is float or type(value) is int)
+        if type(value) in (int, float) and value == neutral and (keeps_type or is_compared):
             return 1 - index
     return None
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._logic.comparisons import EQUAL, GREATER, LESS, UNORDERED, mirrored
+from .._logic.comparisons import ALWAYS, EQUAL, GREATER, LESS, UNORDERED, mirrored
 from .._logic.parts import BRANCH, Part, is_named, subtrees, unfold
 from .._logic.tracing import CONSTANT, Term
 
@@ -50,9 +50,8 @@ def _side(term: Term, operands: list[Side]) -> Any:
 
 
 def _orderable(value: Any) -> Any:
-    if isinstance(value, np.float64 | np.integer | np.str_):
-        value = value.item()
-    return value if type(value) in (bool, int, float, str) and value == value else None
+    is_plain = type(value) in (bool, int, float, str, np.float64, np.int64, np.str_)
+    return value if is_plain and value == value else None
 
 
 def related_groups(tests: Sequence[Part]) -> list[dict[Part, list[bool]]]:
@@ -65,7 +64,9 @@ def related_groups(tests: Sequence[Part]) -> list[dict[Part, list[bool]]]:
     for test in tests:
         each = compared(test)
         key: Any = test
-        if each and (each.has_constant or each.left == each.right):
+        if each and isinstance(each.right, str) and each.relation not in (EQUAL, ALWAYS - EQUAL):
+            key = each.left, each.right  # ordered categories need not follow the alphabet
+        elif each and (each.has_constant or each.left == each.right):
             key = each.left, isinstance(each.right, str)
         elif each:
             key = frozenset((each.left, each.right))

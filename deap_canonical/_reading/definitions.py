@@ -16,7 +16,7 @@ import numpy as np
 from .._logic.effects import EFFECT
 from .._logic.grammar import Grammar
 from .._logic.survey import is_adf
-from .._logic.tracing import ARGUMENT, CALL, CHOICE, CONSTANT, KEYWORD, MASKED, WHERE, Term
+from .._logic.tracing import ARGUMENT, CALL, CHOICE, CONSTANT, KEYWORD, MASKED, WHERE, Term, codes
 
 _LIBRARIES = ("builtins", "operator", "math", "numpy", "pandas", "scipy.special")
 
@@ -76,6 +76,9 @@ def _library_of(value: Any) -> str | None:
 def _traced(term: Term, imports: set[str]) -> str:
     """What a primitive computes, for one without source of its own, such as a lambda."""
     head, operands = term
+    if head == CONSTANT and isinstance(operands[0], type):
+        imports.add("builtins")
+        return f"builtins.{operands[0].__name__}"
     if head in (ARGUMENT, CONSTANT):
         return f"a{operands[0]}" if head == ARGUMENT else literal_source(operands[0], imports)
     texts = [_traced(operand, imports) for operand in operands]
@@ -128,7 +131,11 @@ def _parsed(function: types.FunctionType) -> tuple[str, frozenset[str]] | None:
         return None
     try:
         node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, SyntaxError):
+        lines, _ = inspect.findsource(function)
+        on_disk = compile("".join(lines), function.__code__.co_filename, "exec", dont_inherit=True)
+    except (OSError, SyntaxError, IndexError):
+        return None
+    if function.__code__ not in codes(on_disk):  # the file was edited after it was imported
         return None
     if not isinstance(node, ast.FunctionDef) or node.name != function.__name__:
         return None

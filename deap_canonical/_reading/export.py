@@ -17,14 +17,7 @@ from .definitions import Unwritable, definition, literal_source
 from .infix import Infix
 from .shortest import Listing, wholes
 
-_BY_COLUMN = """\
-if any(getattr(value, "ndim", 0) for value in [{arguments}]):
-    import numpy
-
-    rows = zip(*numpy.broadcast_arrays({arguments}))
-    return numpy.array([{name}(*row{keywords}) for row in rows])
-"""
-_BY_COLUMN_NAMES = {"any", "getattr", "numpy", "row", "rows", "zip"}
+_IF_COLUMNS = 'if any(getattr(value, "ndim", 0) for value in [{}]):  # whole columns\n{}\n'
 _AS_THE_TREE = "If the tree takes whole columns, so does this: a row alone may get another answer."
 
 
@@ -36,7 +29,6 @@ class Program:
     arguments: tuple[str, ...] = ()
     wanted: tuple[str, ...] = ()  # what the caller must pass by keyword
     body: str = ""
-    splits_columns: bool = False
     taken: frozenset[str] = frozenset()
     refusal: str = ""
 
@@ -45,13 +37,8 @@ class Program:
             raise ValueError(f"this tree cannot be written as Python: {self.refusal}")
         if not name.isidentifier() or keyword.iskeyword(name) or name in self.taken:
             raise ValueError(f"name must be an identifier that the set does not use, got {name!r}")
-        body = self.body
-        if self.splits_columns:
-            keywords = "".join(f", {each}={each}" for each in self.wanted)
-            arguments = ", ".join(self.arguments)
-            body = _BY_COLUMN.format(name=name, arguments=arguments, keywords=keywords) + body
         parameters = ", ".join([*self.arguments, *(["*", *self.wanted] if self.wanted else [])])
-        function = f"def {name}({parameters}):\n{textwrap.indent(body, '    ')}\n"
+        function = f"def {name}({parameters}):\n{textwrap.indent(self.body, '    ')}\n"
         source = f"{self.head}\n\n\n{function}".lstrip()
         try:
             compile(source, name, "exec")
@@ -71,15 +58,18 @@ def program_of(
     pset, parts, imports = grammar.pset, grammar.parts(tree), set[str]()
     names_in_use = {*pset.context, *pset.arguments}
     is_elementwise = all(part.meaning.proof.elementwise for part in parts if part.meaning)
-    splits_columns = is_elementwise and not grammar.survey.takes_scalars and bool(pset.arguments)
+    may_take_columns = is_elementwise and not grammar.survey.takes_scalars and pset.arguments
+    hides_builtins = may_take_columns and {"any", "getattr"} & names_in_use
     try:
-        if _runs_row_by_row(listing, parts, grammar, is_elementwise) and not (
-            splits_columns and _BY_COLUMN_NAMES & names_in_use
-        ):
+        if _runs_row_by_row(listing, parts, grammar, is_elementwise) and not hides_builtins:
             infix = Infix(grammar, lambda value: literal_source(value, imports))
             body, names = "\n".join(_statements(listing, infix)), list(infix.names)
+            if may_take_columns and tree.height <= COMPILABLE_HEIGHT:
+                calls, more_names = _as_calls(grammar.parts(shortened()), imports)
+                calls = textwrap.indent(calls.removesuffix("[()]"), "    ")
+                body = _IF_COLUMNS.format(", ".join(pset.arguments), calls) + body
+                names = list(dict.fromkeys(names + more_names))
         else:
-            splits_columns = False
             remark = "" if is_elementwise else _AS_THE_TREE
             body, names = _as_calls(grammar.parts(shortened()), imports)
         names = [name for name in names if name not in pset.arguments]
@@ -92,8 +82,8 @@ def program_of(
     head = [f"# {remark}"] * bool(remark) + [f"import {module}" for module in sorted(imports)]
     head += sorted(filter(None, definitions.values()), key=lambda text: not text.startswith("from"))
     wanted = tuple(name for name, text in definitions.items() if text is None)
-    taken = frozenset({*names_in_use, *imports, *(_BY_COLUMN_NAMES if splits_columns else ())})
-    return Program("\n".join(head).strip(), (*pset.arguments,), wanted, body, splits_columns, taken)
+    taken = frozenset({*names_in_use, *imports, "any", "getattr"})
+    return Program("\n".join(head).strip(), (*pset.arguments,), wanted, body, taken)
 
 
 def _runs_row_by_row(

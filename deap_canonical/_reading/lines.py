@@ -65,7 +65,7 @@ def _rows(lines: Sequence[Line], indent: str) -> list[tuple[str, int | None]]:
 def _wrapped(text: str, width: int) -> list[str]:
     """Break before "or" if that is enough, else before "and", else at any space."""
     pieces = [text]
-    for joint in (r" (?=or |xor |THEN)", r" (?=and |else )", " "):
+    for joint in (r" (?=or |xor |THEN)", r" (?=and )|(?<=,) ", " "):
         outside_quotes = re.compile(rf"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|({joint})""")
         finer = []
         for piece in pieces:

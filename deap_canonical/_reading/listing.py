@@ -90,7 +90,7 @@ def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
         shorter, its_notes = _listing(tree, on_cases)
         if _length(shorter) < _length(listing):
             listing, notes, grammar = shorter, [*its_notes, ONLY_ON_CASES], on_cases
-    notes += held_back(tree, readings, grammar)
+    notes += held_back(tree, readings, grammar, is_trivial=_length(listing) == (0, 0))
     unit = "sample" if grammar.samples else "case"
     tests = tests_in(part for whole in wholes(listing) for part in whole.parts())
     counted = _counted(tests, on_cases)

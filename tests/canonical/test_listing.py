@@ -136,7 +136,7 @@ def test_known_listings(text, expected):
 
 def test_cases_may_be_a_dataframe_either_way_round():
     frame = pd.DataFrame({"x": [0.0, 2, 3], "y": [0.0, 0, 3]})
-    for cases in (frame, [frame.T]):
+    for cases in (frame, [frame.T], frame[["y", "x"]]):
         listing = listed("if_(lt(x, 1.0), 'A', 'B')", column_set(), cases=cases)
         assert [row.cases for row in listing.rows] == [1, 2]
 
@@ -212,3 +212,13 @@ def test_export_refuses_a_constant_that_has_no_literal():
     tree[-1] = gp.Terminal(object(), False, str)
     with pytest.raises(ValueError, match=r"cannot be written.*no literal"):
         rules(tree, logic=Logic(pset)).to_python()
+
+
+def test_export_is_the_code_that_ran_and_not_the_edited_file(tmp_path):
+    path, namespace = tmp_path / "mine.py", {}
+    path.write_text("def scaled(value):\n    return value * 2\n")
+    exec(compile(path.read_text(), path, "exec"), namespace)
+    path.write_text("def scaled(value):\n    return value * 0\n")
+    pset = make_set()
+    pset.addPrimitive(namespace["scaled"], [float], float)
+    assert program(listed("if_(lt(scaled(x), y), 'A', 'B')", pset))(1.0, 1.5) == "B"

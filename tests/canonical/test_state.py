@@ -213,7 +213,22 @@ def test_readers_are_not_settled_by_cases():
     simulator.reset(0)
     logic = Logic(pset, cases=[(0,), (1,)])
     assert str(simplify(tree, logic=logic)) == "if_then_else(go(x0), 1, 3)"
-    assert "cases are not used: go may read state" in rules(tree, logic=logic)
+    assert "cases are not used, since these may read state: go" in rules(tree, logic=logic)
+
+
+def test_a_lazy_conditional_keeps_the_closures_that_it_tests():
+    def shoot():
+        return simulator.step(1)
+
+    pset = untyped(0, [], [shoot])
+    pset.addPrimitive(lambda test, a, b: lambda: a() if test() else b(), 3, "if_")
+    pset.addPrimitive(lambda _: lambda: simulator.step(2), 1, "aim")
+    logic = Logic(pset, roles={"if_": "if"})
+    for text in ("if_(shoot, shoot, shoot)", "if_(aim(shoot), shoot, shoot)"):
+        tree = gp.PrimitiveTree.from_string(text, pset)
+        assert simplify(tree, logic=logic) == tree
+        assert "Held back by" in rules(tree, logic=logic)
+        assert str(simplify(tree, logic=Logic(pset, roles={"if_": "if"}, effects=()))) == "shoot"
 
 
 class Kit:

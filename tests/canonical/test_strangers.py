@@ -1,6 +1,7 @@
 """Sets as other people write them: their own classes, pandas, and primitives that pose as gates."""
 
 import copy
+import functools
 import itertools
 import math
 import operator
@@ -130,6 +131,78 @@ def test_nothing_turns_into_a_scalar_below_a_window(window, effects):
     logic, text = Logic(pset, boolean=True, effects=effects), "window(or_(True, x0))"
     assert str(simplify(parse(text, pset), logic=logic)) == text
     assert "below window" in rules(parse(text, pset), logic=logic)
+
+
+def test_ordered_categories_are_not_put_in_alphabetical_order():
+    pset = gp.PrimitiveSetTyped("MAIN", [str], bool, "x")
+    pset.addPrimitive(operator.and_, [bool, bool], bool)
+    pset.addPrimitive(operator.ge, [str, str], bool)
+    column = pd.Series(pd.Categorical(["low", "mid", "high"], ["low", "mid", "high"], True))
+    short = simplify(parse("and_(ge(x0, 'mid'), ge(x0, 'high'))", pset), logic=Logic(pset))
+    assert gp.compile(short, pset)(column).tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, "Float64"])
+def test_columns_of_other_types_keep_their_results(dtype):
+    pset = gp.PrimitiveSetTyped("MAIN", [float, float], bool, "x")
+    for function in (np.subtract, operator.mul):
+        pset.addPrimitive(function, [float, float], float)
+    for function in (operator.le, operator.ne):
+        pset.addPrimitive(function, [float, float], bool)
+    for function in (operator.and_, operator.or_):
+        pset.addPrimitive(function, [bool, bool], bool)
+    for value in (1.0, 0.5, 0.2):
+        pset.addTerminal(value, float)
+    last = {np.uint8: 0, np.float32: 0.3, "Float64": None}[dtype]
+    frame = pd.DataFrame({"x0": [1, 3, last], "x1": [2, 1, 0]}).astype(dtype)
+    for tree, equal in rewrites(pset, Logic(pset, samples=frame), count=100, depth=3):
+        results = [
+            pd.Series(gp.compile(each, pset)(frame.x0, frame.x1), frame.index).tolist()
+            for each in (tree, *equal)
+        ]
+        assert str(results[0]) == str(results[1]) == str(results[2]), tree
+
+
+def test_a_cast_to_float_is_not_dropped_from_columns():
+    pset = gp.PrimitiveSetTyped("MAIN", [float, float], bool, "x")
+    pset.addPrimitive(operator.and_, [bool, bool], bool)
+    pset.addPrimitive(operator.lt, [float, float], bool)
+    for function in (operator.sub, operator.mul):
+        pset.addPrimitive(function, [float, float], float)
+    short = simplify(parse("lt(sub(mul(x0, 1.0), x1), 0.0)", pset), logic=Logic(pset))
+    assert gp.compile(short, pset)(np.uint8([1]), np.uint8([2])).all()
+
+
+def logged(function):
+    @functools.wraps(function)
+    def wrapper(*args, **kwargs):
+        return function(*args, **kwargs)
+
+    return wrapper
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda test, a, b: np.where(np.asarray(test, dtype=bool), a, b),
+        lambda test, a, b: np.where(test.astype(bool), a, b),
+        functools.cache(if_then_else),
+        logged(if_then_else),
+    ],
+)
+def test_ways_to_write_an_if(function):
+    pset = gp.PrimitiveSetTyped("MAIN", [bool, float], float, "x")
+    pset.addPrimitive(function, [bool, float, float], float, "pick")
+    assert Logic(pset).primitives == [("pick", "if")]
+
+
+def test_a_listing_points_to_an_if_that_it_could_not_prove():
+    pset = gp.PrimitiveSetTyped("MAIN", [bool, float], float, "x")
+    pset.addPrimitive(
+        lambda test, a, b: np.select([test], [a], b), [bool, float, float], float, "f"
+    )
+    pset.addPrimitive(operator.not_, [bool], bool)
+    assert "roles={'f': 'if'}" in rules(parse("f(x0, x1, 1.0)", pset), logic=Logic(pset))
 
 
 def test_a_conditional_on_something_else_than_truth_is_a_branch():
