@@ -7,7 +7,6 @@ imported, and a constant may have been computed from any other.
 
 import enum
 import hashlib
-import marshal
 import pickle
 import sys
 from collections.abc import Iterable, Iterator
@@ -76,7 +75,9 @@ def _as_bytes(part: Any) -> bytes:
     if isinstance(part, FunctionType) and _is_ours(part):
         part = part.__code__
     if isinstance(part, CodeType):
-        return marshal.dumps(part, 2)  # later formats depend on reference counts
+        # Not marshal: its old formats refuse Python 3.14's code, and its new ones vary by run.
+        constants = b",".join(map(_as_bytes, part.co_consts))
+        return part.co_code + constants + repr((part.co_names, part.co_varnames)).encode()
     if isinstance(part, ModuleType):
         return part.__name__.encode()
     if isinstance(part, enum.EnumMeta):

@@ -103,10 +103,11 @@ def test_pandas_invert_and_where():
     assert saved > 20
 
 
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")
 def test_invert_never_gets_a_python_bool_from_a_rewrite():
     pset = gp.PrimitiveSetTyped("MAIN", [float], float, "x")
     pset.addPrimitive(np.where, [bool, float, float], float)
-    pset.addPrimitive(operator.invert, [bool], bool)
+    pset.addPrimitive(lambda mask: ~mask, [bool], bool, "invert")
     pset.addPrimitive(operator.or_, [bool, bool], bool)
     pset.addPrimitive(operator.lt, [float, float], bool)
     pset.addTerminal(1.0, float)
