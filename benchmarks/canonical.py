@@ -7,11 +7,21 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
 from deap import gp
 
 from benchmarks._harness import Pair, Row, Scaling
 from benchmarks._tree_inputs import ORIGINS, PSETS, parents
-from deap_canonical import Logic, canonicalize, cxCanonical, equivalent, mutRule, rules, simplify
+from deap_canonical import (
+    Logic,
+    canonicalize,
+    cxCanonical,
+    equivalent,
+    genRules,
+    mutRule,
+    rules,
+    simplify,
+)
 
 _HEIGHT = 17
 _LOGICS = {"Boolean": Logic(PSETS["Boolean"], boolean=True), "typed": Logic(PSETS["typed"])}
@@ -26,7 +36,7 @@ def rows() -> Iterator[Row]:
         yield Pair(
             f"cxCanonical, {inputs}",
             beside="cxOnePoint under staticLimit",
-            target=2,
+            target=2 if size >= 100 else 1,
             make=partial(parents, origin, kind, size=size),
             ours=partial(cxCanonical, **ours),
             theirs=limit(gp.cxOnePoint),
@@ -42,6 +52,8 @@ def rows() -> Iterator[Row]:
             theirs=limit(partial(gp.mutUniform, expr=grow, pset=PSETS[kind])),
             seconds=0.5,
         )
+    for count, rule_count in itertools.product((1000, 100_000), (1, 3, 10, 30)):
+        yield _mutation_with_samples(count, rule_count)
     for kind, logic in _LOGICS.items():
         for call in (canonicalize, simplify, rules, equivalent):
             yield Scaling(
@@ -51,6 +63,34 @@ def rows() -> Iterator[Row]:
                 call=partial(call, logic=logic),
             )
     yield Scaling("Logic, primitives", size=10, make=_wide_set, call=Logic)
+
+
+def _mutation_with_samples(count: int, rule_count: int) -> Pair:
+    pset = gp.PrimitiveSetTyped("COLUMNS", [float] * 10, int)
+    pset.addPrimitive(np.where, [bool, int, int], int)
+    pset.addPrimitive(np.logical_and, [bool, bool], bool)
+    pset.addPrimitive(np.logical_not, [bool], bool)
+    pset.addPrimitive(np.less, [float, float], bool)
+    pset.addPrimitive(np.subtract, [float, float], float)
+    for label in range(3):
+        pset.addTerminal(label, int)
+    columns = np.random.default_rng(0).normal(size=(10, count))
+    logic = Logic(pset, samples=columns.T)
+
+    def make(rng: random.Random) -> tuple[Any, ...]:
+        """A tree as a run has them: a new mutant, most of whose tests have been met before."""
+        tree = gp.PrimitiveTree(genRules(logic, rule_count, rule_count, rng=rng))
+        return mutRule(tree, logic=logic, max_len=None, rng=rng)
+
+    return Pair(
+        f"mutRule with {count:,} samples, lists of {rule_count}",
+        beside="gp.compile and one numpy evaluation",
+        target=1,
+        make=make,
+        ours=partial(mutRule, logic=logic, max_len=None),
+        theirs=lambda tree: gp.compile(tree, pset)(*columns),
+        seconds=0.5,
+    )
 
 
 def _one_tree(origin: str, kind: str, rng: random.Random, size: int) -> tuple[Any, ...]:

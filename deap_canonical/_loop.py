@@ -44,8 +44,13 @@ def eaCanonical(
     """``algorithms.eaSimple`` with canonical generations.
 
     The toolbox needs ``select``, ``mate``, ``mutate`` and ``evaluate``. A variation that
-    passes ``max_len`` or ``max_height`` is undone, and tried up to three times more.
+    passes ``max_len`` or ``max_height`` is undone, and tried up to three times more. The
+    arguments up to ``verbose``, and the result, are those of ``eaSimple``.
 
+    The defaults are the protocol of Bearpark and Keane (2008), for a toolbox of subtree
+    operators. With ``cxCanonical`` and ``mutRule`` in the toolbox, pass ``replacement=0``.
+
+    :param logic: the set's ``Logic``.
     :param replacement: the share of generations whose parents are put in canonical form.
     :param canonical_crossover: the share that cross with ``cxCanonical`` instead of
         ``toolbox.mate``; at most ``replacement``, and by default half of it. With both at
@@ -55,6 +60,34 @@ def eaCanonical(
     :param redraws: how often to mutate a child again while it behaves like an earlier one.
         This never calls ``evaluate``: trees of pure logic are judged on about 64 inputs
         or cases, and others by their text. It pays where there are few cases.
+    :param max_len: the most nodes in a child, or None.
+    :param max_height: the same for height. A tree outside a limit goes no further out.
+    :param rng: the ``random`` module or a ``random.Random``, for the loop's own draws.
+
+    >>> import itertools, operator
+    >>> from deap_canonical import genRules, mutRule
+    >>> pset = gp.PrimitiveSet("MAIN", 3)
+    >>> pset.addPrimitive(operator.and_, 2)
+    >>> pset.addPrimitive(operator.or_, 2)
+    >>> logic = Logic(pset, boolean=True)
+    >>> def is_majority(tree):
+    ...     vote, rows = gp.compile(tree, pset), itertools.product((0, 1), repeat=3)
+    ...     return (sum(vote(*row) == (sum(row) > 1) for row in rows),)
+    >>> class Score(base.Fitness):
+    ...     weights = (1.0,)
+    >>> random.seed(0)
+    >>> population = [gp.PrimitiveTree(genRules(logic)) for _ in range(30)]
+    >>> for tree in population:
+    ...     tree.fitness = Score()
+    >>> toolbox = base.Toolbox()
+    >>> toolbox.register("evaluate", is_majority)
+    >>> toolbox.register("select", tools.selTournament, tournsize=3)
+    >>> toolbox.register("mate", cxCanonical, logic=logic)
+    >>> toolbox.register("mutate", mutRule, logic=logic)
+    >>> options = {"logic": logic, "replacement": 0, "target": 8, "verbose": False}
+    >>> population, logbook = eaCanonical(population, toolbox, 0.5, 0.8, 50, **options)
+    >>> tools.selBest(population, 1)[0].fitness.values
+    (8.0,)
     """
     for name, rate in (("cxpb", cxpb), ("mutpb", mutpb), ("replacement", replacement)):
         check_rate(name, rate)

@@ -64,7 +64,7 @@ def parity() -> Problem:
     return _boolean(pset, lambda case: 1 - case.bit_count() % 2, (3, 5))
 
 
-def classifier(table: str, seed: int) -> Problem:
+def classifier(table: str, seed: int, with_samples: bool) -> Problem:
     """Accuracy on 70% of a table's rows, with the rest held out. The seed decides the split."""
     features, labels = TABLES[table](return_X_y=True)
     names = np.array([f"class {label}" for label in labels])
@@ -93,7 +93,8 @@ def classifier(table: str, seed: int) -> Problem:
             np.count_nonzero(interpret(tree, pset.context, values) == truth) / len(truth),
         )
 
-    return Problem(Logic(pset), accuracy(train, train_names), 1.0, test=accuracy(test, test_names))
+    logic = Logic(pset, samples=scale(train) if with_samples else None)
+    return Problem(logic, accuracy(train, train_names), 1.0, test=accuracy(test, test_names))
 
 
 _TRAIL = Path(__file__).parents[2] / "examples" / "santa_fe_trail.txt"

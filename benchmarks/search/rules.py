@@ -2,33 +2,70 @@
 
 import random
 import statistics
+import time
 from typing import Any
 
 import click
-from deap import base, gp, tools
+from deap import algorithms, base, gp, tools
 
 from benchmarks.search import _rule_problems
+from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from problems import robot
 from problems._individuals import TreeMax
 from problems.cli._options import FOLDER, jobs_option
 from problems.robot import experiment as robot_experiment
-from problems.search.trees import evolve
+from problems.search.record import Recorder
+from problems.search.trees import RECIPES, evolve, register_operators
 from problems.studies import compare
 
-# Runs for each problem. The rule operators' defaults were chosen on seeds from 1000 up.
-_RUNS = {"2pillars": 100, "multiplexer": 100} | dict.fromkeys(
-    ["cross", "stairs", "alcoves", "parity", "ant", *_rule_problems.TABLES], 30
-)
-_TUNING_SEED, _TUNING_RUNS = 1000, 6
-# DEAP's examples, the paper, and the rates of the rule operators, at two selection pressures.
-_SUBTREE_SETTINGS = [(0.5, 0.2, 7), (0.8, 0.1, 7), (0.9, 0.9, 3), (0.5, 0.8, 3), (0.5, 0.8, 12)]
+# For each row: its runs, and the settings that both sides share.
+_ROWS: dict[str, tuple[int, dict[str, Any]]] = {
+    "2pillars-eaSimple": (100, {"problem": "2pillars", "plain": True}),
+    "multiplexer": (100, {"problem": "multiplexer"}),
+    "parity": (30, {"problem": "parity"}),
+    "ant": (30, {"problem": "ant"}),
+    "2pillars": (100, {"problem": "2pillars", "redraws": 10}),
+    **{world: (30, {"problem": world, "redraws": 0}) for world in ("cross", "stairs", "alcoves")},
+    **{table: (30, {"problem": table}) for table in _rule_problems.TABLES},
+}
+_TUNING_RUNS, _MAX_LEN = 6, 400
 
 
-def run(seed: int, *, problem: str, operator: str, **settings: Any) -> dict[str, Any]:
-    if problem in robot.WORLDS:
-        return robot_experiment.run(seed, world=problem, operator=operator, **settings)
+def run(
+    seed: int, *, problem: str, operator: str, plain: bool = False, **settings: Any
+) -> dict[str, Any]:
+    """With ``plain``, the robot is bred by ``algorithms.eaSimple``."""
+    started = time.process_time()
+    if plain:
+        record = _robot_by_ea_simple(seed, problem, operator, RECIPES[operator] | settings)
+    elif problem in robot.WORLDS:
+        record = robot_experiment.run(seed, world=problem, operator=operator, **settings)
+    else:
+        record = _other_problem(seed, problem, operator, **settings)
+    return record | {"cpu": time.process_time() - started}
+
+
+def _robot_by_ea_simple(
+    seed: int, world: str, operator: str, settings: dict[str, Any]
+) -> dict[str, Any]:
+    toolbox, recorder = base.Toolbox(), Recorder()
+    loaded = robot.register(toolbox, world=world)
+    register_operators(toolbox, loaded.logic, operator, settings["tournament"], _MAX_LEN)
+    for name in ("mate", "mutate") if operator == "subtree" else ():
+        toolbox.decorate(name, gp.staticLimit(len, _MAX_LEN))
+    random.seed(seed)
+    rates = settings["cxpb"], settings["mutpb"]
+    _, logbook = algorithms.eaSimple(
+        toolbox.population(200), toolbox, *rates, 50, recorder, verbose=False
+    )
+    return recorder.record(logbook, loaded.max_score)
+
+
+def _other_problem(
+    seed: int, problem: str, operator: str, samples: bool = False, **settings: Any
+) -> dict[str, Any]:
     if problem in _rule_problems.TABLES:
-        chosen = _rule_problems.classifier(problem, seed)
+        chosen = _rule_problems.classifier(problem, seed, samples)
     else:
         chosen = getattr(_rule_problems, problem)()
     random.seed(seed)
@@ -43,37 +80,22 @@ def run(seed: int, *, problem: str, operator: str, **settings: Any) -> dict[str,
     return record | ({"test": chosen.test(best)[0]} if chosen.test else {})
 
 
-def _tuned_subtree(problem: str, options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The settings with the best mean fitness on this problem, and then the fewest evaluations."""
-    candidates = {
-        f"subtree {rates}": {"problem": problem, "operator": "subtree"}
-        | dict(zip(("cxpb", "mutpb", "tournament"), rates))
-        for rates in _SUBTREE_SETTINGS
-    }
-    trial = compare(run, candidates, runs=_TUNING_RUNS, seed=_TUNING_SEED, **options)
-
-    def merit(name: str) -> tuple[float, float]:
-        return trial.summary(name).best_mean, -statistics.mean(trial.values(name, "evaluations"))
-
-    return max(candidates.items(), key=lambda item: merit(item[0]))
-
-
 @click.command()
-@click.argument("problems", nargs=-1, type=click.Choice(list(_RUNS)))
+@click.argument("rows", nargs=-1, type=click.Choice(list(_ROWS)))
 @jobs_option
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
-def main(problems: tuple[str, ...], **options: Any) -> None:
+def main(rows: tuple[str, ...], **options: Any) -> None:
     """One recipe of rule operators for all problems, beside subtree operators tuned to each."""
-    for problem in problems or _RUNS:
-        ours = {"problem": problem, "operator": "rules"}
-        name, subtree = _tuned_subtree(problem, options)
-        configurations = {"rules": ours, name: subtree}
-        if problem == "2pillars":
-            configurations["rules, no redraws"] = ours | {"redraws": 0}
-            configurations["subtree, with redraws"] = subtree | {"redraws": 10}
-        study = compare(run, configurations, runs=_RUNS[problem], **options)
-        fields = ["test"] if problem in _rule_problems.TABLES else []
-        click.echo(f"\n{problem} (cxpb, mutpb, tournament)\n\n{study.text(*fields)}")
+    for row in rows or _ROWS:
+        runs, shared = _ROWS[row]
+        name, subtree = tuned_subtree(run, shared, _TUNING_RUNS, options)
+        configurations = {"rules": shared | {"operator": "rules"}, name: subtree}
+        fields = ["cpu"]
+        if row in _rule_problems.TABLES:
+            configurations["rules, samples"] = configurations["rules"] | {"samples": True}
+            fields.append("test")
+        study = compare(run, configurations, runs=runs, seed=FIRST_SEED, **options)
+        click.echo(f"\n{row} (cxpb, mutpb, tournament)\n\n{study.text(*fields)}")
         for name in configurations:
             medians = [statistics.median(study.values(name, f)) for f in ("generations", "size")]
             click.echo(f"{name}: median generation {medians[0]:g}, median size {medians[1]:g}")

@@ -12,10 +12,13 @@ from .._logic.gates import XOR
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, OPERATORS, Node, Part
 from .._rule import Test
+from .constants import is_number
 from .grow import Grower
 from .sampler import Sampler
 from .shape import height
 from .words import ARITY_SHIFT, IN_CONDITION, IN_VALUE, LITERAL, NUMBER_SHIFT, ROLES, WORD
+
+_LITERAL_WORD = LITERAL.to_bytes(WORD, sys.byteorder)
 
 
 class Codebook:
@@ -50,7 +53,7 @@ class Codebook:
             _has_rules(grammar, slot) for slot in _opaque_slots(grammar)
         )
         # Whether results can be put together in a way that no rule spells, as by xor or a sum.
-        self.combines = not self.comparers and any(
+        self.combines = self.has_rules and any(
             _combines(part, type_) for part in grammar.primitives
         )
 
@@ -69,7 +72,7 @@ class Codebook:
             if not part.arity and not self.sampler
         }
         named = [(part.node.name, self._word(part)) for part in parts]
-        named += [(each.name, LITERAL.to_bytes(WORD, sys.byteorder)) for each in grammar.ephemerals]
+        named += [(each.name, _LITERAL_WORD) for each in grammar.ephemerals]
         uses = Counter(name for name, _ in named)
         self._by_name = {name: word for name, word in named if uses[name] == 1}
 
@@ -85,9 +88,15 @@ class Codebook:
         try:
             return b"".join([words[node.name] for node in nodes])
         except (KeyError, AttributeError):
-            # A name that two nodes share, a literal from from_string, or a foreign node.
-            find = self.grammar.part
-            return b"".join([words.get(find(n).node.name) or self._word(find(n)) for n in nodes])
+            return b"".join([words.get(getattr(n, "name", "")) or self._unlisted(n) for n in nodes])
+
+    def _unlisted(self, node: Node) -> bytes:
+        """The word for a literal, or a name that two nodes share. A foreign node is refused."""
+        grammar = self.grammar
+        is_quantity = is_number(node) and node.value not in (0, 1)
+        if is_quantity and not (grammar.boolean and grammar.holds_truth(node.ret)):
+            return _LITERAL_WORD
+        return self._word(grammar.part(node))
 
     def height(self, nodes: Sequence[Node]) -> int:
         return height(self.encode(nodes))

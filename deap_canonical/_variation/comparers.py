@@ -27,13 +27,9 @@ class Comparer(NamedTuple):
     constant_is_first: bool
     relation: int  # of the operand to the constant, where the test holds
     slot: type  # the constant's
+    orders: bool  # whether it tells below from above, and not only equal from unequal
     is_branch: bool
     inputs: list[Node]  # the arguments that can be the operand
-
-    @property
-    def orders(self) -> bool:
-        """Whether it tells below from above, and not only equal from unequal."""
-        return bool(self.relation & LESS) != bool(self.relation & GREATER)
 
     def write(self, operand: list[Node], constant: Node) -> list[Node]:
         if self.constant_is_first:
@@ -47,8 +43,7 @@ class Found(NamedTuple):
     operand: slice
     constant: int
     end: int
-    relation: int
-    slot: type
+    comparer: Comparer
 
 
 def comparers_of(grammar: Grammar) -> list[Comparer]:
@@ -56,7 +51,10 @@ def comparers_of(grammar: Grammar) -> list[Comparer]:
     for each in thresholds(grammar):
         *heads, node = each.before + each.after
         key = *map(id, heads), bool(each.after)
-        new = Comparer(heads, bool(each.after), each.relation, each.slot, each.is_branch, [])
+        orders = bool(each.relation & LESS) != bool(each.relation & GREATER)
+        new = Comparer(
+            heads, bool(each.after), each.relation, each.slot, orders, each.is_branch, []
+        )
         found.setdefault(key, new).inputs.append(node)
     return [*found.values()]
 
@@ -70,14 +68,24 @@ def holds(relation: int, values: Any, constant: Any) -> Any:
 
 def read_threshold(tree: list[Node], at: int, comparers: Sequence[Comparer]) -> Found | None:
     """The comparison with a number that starts at ``at``, if one does."""
-    for heads, constant_is_first, relation, slot, _, _ in comparers:
+    for comparer in comparers:
+        heads, constant_is_first = comparer.heads, comparer.constant_is_first
         first = at + len(heads)
         if tree[at].name != heads[0].name or tree[first - 1].name != heads[-1].name:
             continue
         second = subtree_end(tree, first)
         if constant_is_first and is_number(tree[first]):
             end = subtree_end(tree, second)
-            return Found(slice(second, end), first, end, relation, slot)
+            return Found(slice(second, end), first, end, comparer)
         if not constant_is_first and is_number(tree[second]):
-            return Found(slice(first, second), second, second + 1, relation, slot)
+            return Found(slice(first, second), second, second + 1, comparer)
+    return None
+
+
+def comparison_with(tree: list[Node], constant: int, comparers: Sequence[Comparer]) -> Found | None:
+    """The comparison whose number stands at ``constant``, if there is one."""
+    for at in reversed(range(constant)):
+        found = tree[at].arity and read_threshold(tree, at, comparers)
+        if found and found.constant == constant:
+            return found
     return None

@@ -1,8 +1,8 @@
 """Nudge a constant to a nearby value that its set can hold."""
 
-import numbers
 from typing import Any
 
+import numpy as np
 from deap import gp
 
 from .._logic.grammar import Grammar
@@ -10,17 +10,18 @@ from .._logic.parts import Node
 from .._rule import CannotSpell
 from .grow import Rng, pick
 
-# The nearest of more draws is a smaller step: from a quarter of the range, to a hundredth.
-_DRAWS = (2, 4, 8, 16, 48)
+# The nearest of more draws is a smaller step: from a quarter of the range, to a sixtieth.
+_DRAWS = (2, 4, 8, 16, 32)
+# The values that have neighbours, as a truth value or a name has not.
+_NUMBERS = frozenset({int, float, np.int32, np.int64, np.float32, np.float64})
 
 
 def is_number(node: Node) -> bool:
-    """Whether a node is a constant that has neighbours, as a truth value or a name has not."""
-    return not node.arity and _is_real(getattr(node, "value", None))
+    return isinstance(node, gp.Terminal) and type(node.value) in _NUMBERS
 
 
-def _is_real(value: Any) -> bool:
-    return type(value) not in (str, bool) and isinstance(value, (float, numbers.Real))
+def places_of_numbers(nodes: list[Node]) -> list[int]:
+    return [at for at, node in enumerate(nodes) if not node.arity and is_number(node)]
 
 
 def nudged(node: Node, grammar: Grammar, rng: Rng) -> Node:
@@ -35,10 +36,10 @@ def nudged(node: Node, grammar: Grammar, rng: Rng) -> Node:
         raise CannotSpell
     kind, value = pick(kinds, rng), node.value
     drawn = [kind.func() for _ in range(pick(_DRAWS, rng))]
-    others = [each for each in drawn if _is_real(each) and each != value]
-    if not others:
+    steps = {abs(each - value): each for each in drawn if type(each) in _NUMBERS and each != value}
+    if not steps:
         raise CannotSpell
-    return _instance(kind, min(others, key=lambda other: abs(float(other) - float(value))))
+    return _instance(kind, steps[min(steps)])
 
 
 def with_value(node: Node, value: float) -> Node:

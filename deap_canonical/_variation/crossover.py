@@ -20,7 +20,7 @@ from .splice import Splice, fits, fitted, put, with_rule
 
 _SWAPS_TRIED = 4
 # The share of subtree swaps where results are combined in a way that no rule spells.
-_SWAPS_OF_COMBINATIONS = 0.9
+_SWAPS, _SWAPS_WITH_THRESHOLDS = 0.9, 0.5
 # A parent's nodes, their words, and the limits on its child.
 _Parent = tuple[list[Node], bytes, Limits]
 
@@ -46,8 +46,9 @@ def cxCanonical(
         exchanges the rules that decide it. It tries three inputs, or 64 of the ``samples`` of
         ``logic``, and leaves alone parents that agree on all. It finds rules below the root
         too. Where the set combines results in a way that no rule spells, as by ``xor``, a sum
-        or ``prog2``, it mostly swaps subtrees. ``"any"`` is the paper's crossover, which draws
-        each rule evenly from the chain at the root.
+        or ``prog2``, it swaps subtrees nine times in ten, or half of the time if the
+        samples give it thresholds. ``"any"`` is the paper's crossover, which draws each
+        rule evenly from the chain at the root.
     :param max_len: the most nodes, or None. A child that would have more loses its last rules.
     :param max_height: the same for height. A tree outside a limit goes no further out.
     :param rng: the ``random`` module or a ``random.Random``.
@@ -72,7 +73,11 @@ def cxCanonical(
     try:
         if choose == "any":
             _exchange_any(one, two, book, rng)
-        elif book.combines and book.has_rules and rng.random() < _SWAPS_OF_COMBINATIONS:
+        elif book.combines and rng.random() < (
+            _SWAPS_WITH_THRESHOLDS if book.comparers else _SWAPS
+        ):
+            check_shape(one[1])
+            check_shape(two[1])
             _swap_subtrees(one, two, book, rng)
         elif book.nests and (site := pick_site(ind1, book, rng)):
             _exchange_below_root(ind1, ind2, site, book, limits, rng)
@@ -133,8 +138,6 @@ def _splice_both(one: _Parent, first: Splice, two: _Parent, second: Splice, book
 
 def _swap_subtrees(one: _Parent, two: _Parent, book: Codebook, rng: Rng) -> None:
     (tree1, code1, limits), (tree2, code2, _) = one, two
-    check_shape(code1)
-    check_shape(code2)
     alike: dict[type, Sequence[int]] = {object: range(len(tree2))} if book.is_untyped else {}
     for _ in range(_SWAPS_TRIED):
         i = pick(range(len(tree1)), rng)

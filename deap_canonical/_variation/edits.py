@@ -4,7 +4,7 @@ from .._form.writer import Piece
 from .._logic.parts import BRANCH, OUTCOME, TEST, Node, subtree_end
 from .._rule import CannotSpell, Rule, Test
 from .codebook import Codebook
-from .constants import is_number, nudged
+from .constants import nudged, places_of_numbers
 from .firing import FAILS, HOLDS, Firing, draw_input, fire
 from .grow import ANY, Rng, pick
 from .shape import rule_starts
@@ -95,7 +95,7 @@ class Editor:
 
     def nudge(self) -> Splice:
         """Move by a little a number of the rule, or of an earlier one."""
-        at = self._one_of([at for at in range(self._fire().leaf_end) if is_number(self.tree[at])])
+        at = self._one_of(places_of_numbers(self.tree[: self._fire().leaf_end]))
         return at, at + 1, [nudged(self.tree[at], self.book.grammar, self.rng)]
 
     def and_fresh(self, tests: list[Piece]) -> list[Piece]:

@@ -24,7 +24,7 @@ _OF_RULES = Counter(add=7, narrow=3, overrule=2, widen=2, reaim=2, drop=3, promo
 _OF_OPAQUE_PARTS = Counter(regrow=9, wrap=1, hoist=1, relabel=1)
 _OF_COMBINATIONS = Counter(regrow=20, wrap=40, hoist=20, relabel=20)
 _OF_CONSTANTS = Counter(nudge=8)
-# These take the place of all the above where samples give the inputs a scale.
+# Where samples give the inputs a scale, these stand for all the above but combinations.
 _OF_THRESHOLDS = Counter(
     nudge=18, add=7, narrow=4, overrule=2, widen=2, retest=3, reaim=2, drop=5, promote=1
 ) + Counter(regrow=1, wrap=1, hoist=1, relabel=1)
@@ -43,8 +43,8 @@ def mutRule(
     Most edits follow a random input to the rule that decides it, and change what happens to
     that input. New tests and outcomes are grown from the set, so a lone terminal can grow into
     a list. The tree need not be canonical, and its rules need not be at the root. Where the set
-    combines results in a way that no rule spells, as by ``xor``, a sum or ``prog2``, most edits
-    change a subtree of the rule. The cost is at most linear in the tree's size.
+    combines results in a way that no rule spells, as by ``xor``, a sum or ``prog2``, at least
+    half of the edits change a subtree of the rule. The cost is at most linear in its size.
 
     :param logic: the set's ``Logic``. If it has ``samples``, the input is one of them, new
         tests compare an input with a threshold from its own range, and thresholds move on that
@@ -66,12 +66,11 @@ def mutRule(
     and_(or_(x2, x1), x0)
     """
     book, limits = codebook_for(grammar_of(logic), individual), checked_limits(max_len, max_height)
+    is_changed = False
     if book.nests and (site := pick_site(individual, book, rng)):
         nodes, room = site.cut_out(individual, limits)
         is_changed = _edit(nodes, site.book, room, rng)
         site.paste(individual, nodes)
-    else:
-        is_changed = False
     if not is_changed and not _edit(individual, book, limits, rng):
         logic.fallbacks["mutRule"] += 1
     logic.calls["mutRule"] += 1
@@ -99,14 +98,17 @@ def _edit(tree: list[Node], book: Codebook, limits: Limits, rng: Rng) -> bool:
 
 def _edits(grammar: Grammar, book: Codebook) -> list[Callable[[Any], Splice]]:
     """Each edit as often as its share."""
-    shares = _OF_RULES.copy() if book.has_rules else Counter()
     if book.comparers:
-        shares = _OF_THRESHOLDS
-    elif book.combines:
-        shares += _OF_COMBINATIONS
-    elif book.grower.has_opaque or not book.has_rules:
-        shares += _OF_OPAQUE_PARTS
-    if grammar.ephemerals and not book.comparers:
-        shares += _OF_CONSTANTS
+        shares = _OF_THRESHOLDS.copy()
+        if book.combines:
+            shares += _OF_THRESHOLDS + _OF_COMBINATIONS
+    else:
+        shares = _OF_RULES.copy() if book.has_rules else Counter()
+        if book.combines:
+            shares += _OF_COMBINATIONS
+        elif book.grower.has_opaque or not book.has_rules:
+            shares += _OF_OPAQUE_PARTS
+        if grammar.ephemerals:
+            shares += _OF_CONSTANTS
     kind = SampleEditor if book.sampler else Editor
     return [getattr(kind, name) for name in shares.elements()]

@@ -5,8 +5,8 @@ from .._logic.grammar import Grammar
 from .._logic.parts import TEST, Node, is_named
 from .._rule import CannotSpell, Test
 from .codebook import Codebook
-from .comparers import Comparer, holds, read_threshold
-from .constants import is_number, nudged, with_value
+from .comparers import Comparer, comparison_with, holds
+from .constants import nudged, places_of_numbers, with_value
 from .edits import ATTEMPTS, UNLIKE_ANY_KEY, Editor
 from .grow import ANY, Rng, pick
 from .sampler import Sampler, text_of
@@ -38,28 +38,26 @@ class SampleEditor(Editor):
 
     def nudge(self) -> Splice:
         """Move any number by a little: a threshold, on the scale of what it is compared with."""
-        tree, rng = self.tree, self.rng
-        at = self._one_of([at for at, node in enumerate(tree) if is_number(node)])
-        for start in reversed(range(at)):
-            found = (
-                read_threshold(tree, start, self.sampler.comparers) if tree[start].arity else None
-            )
-            if found and found.constant == at:
-                scale = self.sampler.scale(tree[found.operand])
-                if scale and len(scale.levels) > 1:
-                    value = scale.nudge(tree[at].value, _is_whole(scale, found.slot), rng)
-                    return at, at + 1, [with_value(tree[at], value)]
-        return at, at + 1, [nudged(tree[at], self.book.grammar, rng)]
+        at, rng = self._one_of(places_of_numbers(self.tree)), self.rng
+        node, found = self.tree[at], comparison_with(self.tree, at, self.sampler.comparers)
+        scale = found and self.sampler.scale(self.tree[found.operand])
+        if not found or not scale or len(scale.levels) < 2:
+            return at, at + 1, [nudged(node, self.book.grammar, rng)]
+        if found.comparer.orders:
+            value = scale.nudge(node.value, _is_whole(scale, node.ret), rng)
+        else:
+            value = pick(scale.levels, rng)
+        return at, at + 1, [with_value(node, value)]
 
     def and_fresh(self, tests: list[Piece]) -> list[Piece]:
-        """Add a test that the sample passes, and that some other one fails."""
+        """Add a test that the sample passes, and if possible that another one fails."""
         row, taken = self.given % self.sampler.count, [text_of(test.code) for test in tests]
-        for _ in range(ATTEMPTS):
+        for attempts_left in reversed(range(ATTEMPTS)):
             code, is_branch = self._candidate(row)
             if not code or (text := text_of(code)) in taken:
                 continue
             truths = self.sampler.truths(code, text)
-            if truths is None or 1 - truths[row] in truths or self.sampler.count == 1:
+            if truths is None or 1 - truths[row] in truths or not attempts_left:
                 truth = self.rng.random() < 0.5 if truths is None else truths[row] == 1
                 key = UNLIKE_ANY_KEY + len(tests)
                 tests.append(Test(code, truth, ~key if is_branch else key))
@@ -96,7 +94,7 @@ class SampleEditor(Editor):
         elif not comparer.orders and _is_literal(value):
             constant = value
         else:
-            return [], False
+            return self._grown_test()
         node = self.book.grammar.literal(constant, comparer.slot)
         return comparer.write(operand, node), comparer.is_branch
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
+from deap import gp
 
 from .._logic.grammar import Grammar
 from .._logic.parts import Node
@@ -16,7 +17,8 @@ from .words import NUMBER_SHIFT, NUMBERED
 
 # More rows would guide no better, and every new test is run on all that are kept.
 _MOST_ROWS = 2048
-_MOST_REMEMBERED = 4096
+# At most about 25 MB in all.
+_MOST_TESTS, _MOST_SCALES = 4096, 512
 # Numbers from here on have no row of truths, so the kernels toss a coin for them.
 _UNSETTLED = 1 << 30
 _BELOW_NUMBER = (1 << NUMBER_SHIFT) - 1
@@ -24,12 +26,7 @@ _BELOW_NUMBER = (1 << NUMBER_SHIFT) - 1
 
 def text_of(nodes: Sequence[Node]) -> Hashable:
     """What equal subtrees share. An ephemeral constant's name would not tell its value."""
-    return tuple([node.name if node.arity else _leaf_text(node) for node in nodes])
-
-
-def _leaf_text(node: Node) -> Hashable:
-    value = getattr(node, "value", None)
-    return node.name, value if isinstance(value, float | int | str) else repr(value)
+    return tuple([n.conv_fct(n.value) if isinstance(n, gp.Terminal) else n.name for n in nodes])
 
 
 class Sampler:
@@ -52,7 +49,7 @@ class Sampler:
         text = text_of(nodes)
         if text not in self._scales:
             values = self._values(nodes)
-            _remember(self._scales, text, None if values is None else Scale(values))
+            _remember(self._scales, _MOST_SCALES, text, None if values is None else Scale(values))
         return self._scales[text]
 
     def truths(self, test: list[Node], text: Hashable) -> bytes | None:
@@ -60,7 +57,9 @@ class Sampler:
         if text not in self._truths:
             values = self._compare(test)
             values = self._values(test) if values is None else values
-            _remember(self._truths, text, None if values is None else _as_bytes(values))
+            _remember(
+                self._truths, _MOST_TESTS, text, None if values is None else _as_bytes(values)
+            )
         return self._truths[text]
 
     def number(
@@ -92,7 +91,7 @@ class Sampler:
         if found and found.end == len(test):
             scale = self.scale(test[found.operand])
             if scale and scale.levels:
-                return holds(found.relation, scale.values, test[found.constant].value)
+                return holds(found.comparer.relation, scale.values, test[found.constant].value)
         return None
 
     def _values(self, nodes: list[Node]) -> Column | None:
@@ -106,7 +105,7 @@ def _as_bytes(values: Column) -> bytes | None:
         return None
 
 
-def _remember(memory: dict[Hashable, Any], text: Hashable, value: Any) -> None:
-    if len(memory) >= _MOST_REMEMBERED:
+def _remember(memory: dict[Hashable, Any], most: int, text: Hashable, value: Any) -> None:
+    if len(memory) >= most:
         memory.clear()
     memory[text] = value

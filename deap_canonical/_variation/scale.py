@@ -32,7 +32,7 @@ class Scale:
         levels, last = self.levels, len(self.levels) - 1
         above = min(max(bisect.bisect_left(levels, value), 1), last)
         past = (value - levels[above - 1]) / (levels[above] - levels[above - 1])
-        rank = above - 1 + min(max(past, 0), 1)
+        rank = above - 1 + max(0, min(1, past))
         step = last * _LEAST_STEP * (_MOST_STEP / _LEAST_STEP) ** rng.random()
         step = max(step, 1) if whole else step
         return self._at(min(max(rank + (step if rng.random() < 0.5 else -step), 0), last), whole)

@@ -23,6 +23,20 @@ RECIPES: Recipes = {
 }
 
 
+def register_operators(
+    toolbox: Any, logic: Logic, operator: str, tournament: int, max_len: int
+) -> None:
+    """Register ``select``, ``mate`` and ``mutate``. Only rule operators keep ``max_len``."""
+    toolbox.register("select", tools.selTournament, tournsize=tournament)
+    if operator == "rules":
+        toolbox.register("mate", cxCanonical, logic=logic, max_len=max_len)
+        toolbox.register("mutate", mutRule, logic=logic, max_len=max_len)
+    else:
+        toolbox.register("mate", gp.cxOnePoint)
+        toolbox.register("subtree", gp.genGrow, min_=1, max_=3)
+        toolbox.register("mutate", gp.mutUniform, expr=toolbox.subtree, pset=logic.pset)
+
+
 def evolve(
     toolbox: Any,
     logic: Logic,
@@ -40,14 +54,7 @@ def evolve(
     if operator not in recipes:
         raise ValueError(f"operator must be one of {', '.join(recipes)}, got {operator!r}")
     settings = recipes[operator] | {k: v for k, v in overrides.items() if v is not None}
-    toolbox.register("select", tools.selTournament, tournsize=settings.pop("tournament"))
-    if operator == "rules":
-        toolbox.register("mate", cxCanonical, logic=logic, max_len=max_len)
-        toolbox.register("mutate", mutRule, logic=logic, max_len=max_len)
-    else:
-        toolbox.register("mate", gp.cxOnePoint)
-        toolbox.register("subtree", gp.genGrow, min_=1, max_=3)
-        toolbox.register("mutate", gp.mutUniform, expr=toolbox.subtree, pset=logic.pset)
+    register_operators(toolbox, logic, operator, settings.pop("tournament"), max_len)
     recorder = Recorder(progress)
     _, logbook = eaCanonical(
         toolbox.population(n=population),

@@ -1,0 +1,30 @@
+"""Choose the settings of the subtree operators, afresh for each problem."""
+
+import statistics
+from collections.abc import Callable
+from typing import Any
+
+from problems.studies import compare
+
+# Results are reported on seeds from FIRST_SEED, and all tuning is done on seeds from 1,000.
+FIRST_SEED, _TUNING_SEED = 5000, 1000
+# DEAP's examples, the paper, and the rates of the rule operators, at two selection pressures.
+_SETTINGS = [(0.5, 0.2, 7), (0.8, 0.1, 7), (0.9, 0.9, 3), (0.5, 0.8, 3), (0.5, 0.8, 12)]
+
+
+def tuned_subtree(
+    run: Callable[..., Any], fixed: dict[str, Any], runs: int, options: dict[str, Any]
+) -> tuple[str, dict[str, Any]]:
+    """The settings with the best mean result, and then the fewest evaluations, and their name."""
+    candidates = {
+        f"subtree {rates}": fixed
+        | {"operator": "subtree"}
+        | dict(zip(("cxpb", "mutpb", "tournament"), rates))
+        for rates in _SETTINGS
+    }
+    trial = compare(run, candidates, runs=runs, seed=_TUNING_SEED, **options)
+
+    def merit(name: str) -> tuple[float, float]:
+        return trial.summary(name).best_mean, -statistics.mean(trial.values(name, "evaluations"))
+
+    return max(candidates.items(), key=lambda item: merit(item[0]))
