@@ -3,12 +3,12 @@
 import contextlib
 import random
 
-from deap_mhc._shared.options import whole
+from deap_mhc._shared.options import COMPILABLE_HEIGHT, whole
 
 from .._form.limits import Limits
 from .._logic.logic import Logic, grammar_of
 from .._logic.parts import OUTCOME, Node
-from .._rule import CannotSpell, TooLarge
+from .._rule import CannotSpell
 from .codebook import Codebook
 from .edits import ATTEMPTS
 from .grow import ANY, Rng, pick
@@ -68,21 +68,24 @@ def genRules(
 
 
 def _rule_list(book: Codebook, count: int, depth: int, rng: Rng) -> list[Node]:
-    limits = Limits(None, Limits(None, None).height - depth)
+    limits = Limits(None, COMPILABLE_HEIGHT - depth)
     nodes = _grown(book, 0, OUTCOME, rng)
     if count and book.as_truth and book.comparers and not book.has_branches:
         # A test is a list of one rule, and the set may have no better Boolean to end with.
         with contextlib.suppress(CannotSpell):
             nodes, count = editor_of(nodes, book, rng).and_fresh([])[0].code, count - 1
-    for _ in range(ATTEMPTS * count):
-        with contextlib.suppress(CannotSpell, TooLarge):
-            editor = editor_of(nodes, book, rng)
-            if count and fits(editor.code, splice := editor.add(), book, limits):
-                put(nodes, splice)
-                count -= 1
-        if not count:
-            break
+    for _ in range(count):
+        _add_rule(nodes, book, limits, rng)
     return nodes
+
+
+def _add_rule(nodes: list[Node], book: Codebook, limits: Limits, rng: Rng) -> None:
+    editor = editor_of(nodes, book, rng)
+    for _ in range(ATTEMPTS):
+        with contextlib.suppress(CannotSpell):
+            if fits(editor.code, splice := editor.add(), book, limits):
+                put(nodes, splice)
+                return
 
 
 def _grown(book: Codebook, depth: int, kind: str, rng: Rng) -> list[Node]:

@@ -1,5 +1,7 @@
 """The edits that change when there are samples: the input is real, and so are the thresholds."""
 
+import math
+
 from .._form.writer import Piece
 from .._logic.grammar import Grammar
 from .._logic.parts import TEST, Node, is_named
@@ -15,7 +17,7 @@ from .splice import Splice
 
 # The shares of new tests that are grown freely, and that compare an expression with a threshold.
 _GROWN, _ON_EXPRESSIONS = 0.05, 0.1
-# A float input with more levels than this is a quantity: it is not tested for equality.
+# An input with more levels than this is a quantity: it is not tested for equality.
 _MOST_CATEGORIES = 32
 
 
@@ -105,7 +107,7 @@ def _is_whole(scale: Scale, slot: type) -> bool:
 
 def _is_literal(value: object) -> bool:
     """Whether gp.compile can read it back from its text, as it cannot NaN or a date."""
-    return type(value) in (str, int, bool) or (type(value) is float and value - value == 0)
+    return type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value))
 
 
 def _inputs(grammar: Grammar, book: Codebook) -> list[tuple[Node, list[Comparer]]]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .._form.limits import Limits
 from .._logic.grammar import Grammar
-from .._logic.parts import BRANCH, OPERATORS, Node, subtree_end
+from .._logic.parts import BRANCH, OPERATORS, Node, Part, subtree_end
 from .codebook import Codebook
 from .grow import Rng, pick
 from .shape import check_shape
@@ -17,8 +17,8 @@ class Site(NamedTuple):
     """A subtree that the operators treat as a tree of its own, such as an operand of a sum."""
 
     start: int
-    depth: int
     book: Codebook
+    depth: int
     operand: int  # which one of its parent's it is
     is_inner: bool  # whether it lies within another site
 
@@ -37,10 +37,10 @@ def pick_site(tree: list[Node], root: Codebook, rng: Rng) -> Site | None:
     if rng.random() < (_WHOLE_WITH_RULES if root.has_rules else _WHOLE_WITHOUT):
         return None
     sites = sites_of(tree, root, root.grammar.pset.ret)
+    if not sites:
+        return None
     is_inner = root.has_rules or rng.random() < 0.5
-    return (
-        pick([site for site in sites if site.is_inner == is_inner] or sites, rng) if sites else None
-    )
+    return pick([site for site in sites if site.is_inner == is_inner] or sites, rng)
 
 
 def pick_counterpart(site: Site, tree: list[Node], root: Codebook, rng: Rng) -> Site | None:
@@ -55,25 +55,31 @@ def sites_of(tree: list[Node], root: Codebook, root_type: type) -> list[Site]:
     """The outermost slots that can hold rules, and the slots within those that do."""
     check_shape(root.encode(tree))
     grammar, sites = root.grammar, []
-    # Each open slot's type, or None if it belongs to the logic above; its place; and its depth.
-    slots: list[tuple[type | None, int, bool, int]] = [(root_type, 0, False, 0)]
+    # For each open slot: its type, or None if it is part of the rules above; and as for a Site.
+    slots: list[tuple[type | None, int, int, bool]] = [(root_type, 0, 0, False)]
     for start, node in enumerate(tree):
-        type_, operand, is_inner, depth = slots.pop()
+        slot, depth, operand, is_inner = slots.pop()
         if is_inner and not node.arity:
             continue
         part = grammar.part(node)
         is_logic = part.role in OPERATORS
-        if type_:
-            book = _book(grammar, grammar.region_type(part), type_) if is_logic else None
+        if slot:
+            book = _book(grammar, grammar.region_type(part), slot) if is_logic else None
             is_logic = book is not None
-            if book := book or (None if is_inner else _book(grammar, type_, type_)):
-                sites.append(Site(start, depth, book, operand, is_inner))
+            if not is_logic and not is_inner:
+                book = _book(grammar, slot, slot)
+            if book:
+                sites.append(Site(start, book, depth, operand, is_inner))
                 is_inner = True
-        tested = part.arity - 2 if part.role == BRANCH else 0
-        opaque = tested if is_logic else part.arity
+        opaque = _opaque_operands(part) if is_logic else part.arity
         for index in reversed(range(part.arity)):
-            slots.append((node.args[index] if index < opaque else None, index, is_inner, depth + 1))
+            slots.append((node.args[index] if index < opaque else None, depth + 1, index, is_inner))
     return sites
+
+
+def _opaque_operands(logic: Part) -> int:
+    """How many first operands of a gate or a conditional are no part of its rules."""
+    return logic.arity - 2 if logic.role == BRANCH else 0
 
 
 def _book(grammar: Grammar, type_: type, slot: type) -> Codebook | None:

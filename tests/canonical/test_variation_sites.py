@@ -11,7 +11,7 @@ from deap import algorithms, base, gp, tools
 from deap_canonical import Logic, cxCanonical, genRules, mutRule
 from problems import robot
 
-from .zoo import ZOO, assert_well_formed, if_then_else
+from .zoo import ZOO, assert_well_formed, if_then_else, iflte
 
 
 class Mask:
@@ -175,3 +175,52 @@ def test_nsga2_trades_score_against_size():
         population, toolbox, 40, 80, 0.2, 0.8, 12, halloffame=front, verbose=False
     )
     assert world.evaluate(front[0]) > first and len(front[-1]) == 1
+
+
+class Flag(int):
+    pass
+
+
+class Special(Mask):
+    pass
+
+
+def random_typed_set(rng):
+    """Gates, conditionals and arithmetic on a random few types, some of them subclasses."""
+    truth = rng.choice([bool, Mask])
+    verdict = Special if truth is Mask and rng.random() < 0.5 else truth
+    types = [truth, float, *rng.sample([int, Flag, str], 2)]
+    pset = gp.PrimitiveSetTyped("MAIN", [float, float, truth], rng.choice([*types, verdict]), "x")
+    menu = [
+        (operator.and_, [truth, truth], verdict),
+        (operator.or_, [truth, truth], verdict),
+        (operator.xor, [truth, truth], truth),
+        (operator.not_, [truth], verdict),
+        (operator.lt, [float, float], verdict),
+        (operator.sub, [float, float], float),
+        *((if_then_else, [truth, each, each], each) for each in types),
+        *((iflte, [float, float, each, each], each) for each in types),
+        *((orders, rng.choices(types, k=2), each) for each in types[1:]),
+    ]
+    for index, primitive in enumerate([menu[0], *rng.sample(menu[1:], 6)]):
+        pset.addPrimitive(*primitive, name=f"f{index}")
+    for type_, value in ((int, 2), (int, 3), (Flag, 4), (Flag, 5), (str, "a"), (str, "b")):
+        if type_ in types:
+            pset.addTerminal(value, type_)
+    samples = [(rng.random(), rng.random(), rng.random() < 0.5) for _ in range(20)]
+    return pset, Logic(pset, boolean=True, samples=rng.choice([None, samples]))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_children_are_well_typed_on_random_typed_sets(seed):
+    rng = random.Random(seed)
+    pset, logic = random_typed_set(rng)
+    limits = {"logic": logic, "max_len": 40, "max_height": 6, "rng": rng}
+    trees = [gp.PrimitiveTree(genRules(logic, 0, 2, rng=rng)) for _ in range(6)]
+    for _ in range(60):
+        pair = rng.sample(trees, 2)
+        bounds = [(max(len(tree), 40), max(tree.height, 6)) for tree in pair]
+        mutRule(cxCanonical(*pair, **limits)[0], **limits)
+        for child, (length, height) in zip(pair, bounds):
+            assert_well_formed(child, pset)
+            assert len(child) <= length and child.height <= height
