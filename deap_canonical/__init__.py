@@ -1,6 +1,7 @@
 """Genetic programming trees as chains of IF-THEN rules (Bearpark and Keane, 2008)."""
 
 from ._form.canonical import canonicalize
+from ._guided.operators import count_errors
 from ._logic.logic import Logic
 from ._loop import eaCanonical
 from ._minimize.simplify import equivalent, simplify
@@ -14,6 +15,7 @@ __all__ = [
     "Rule",
     "Rules",
     "canonicalize",
+    "count_errors",
     "cxCanonical",
     "eaCanonical",
     "equivalent",

@@ -25,7 +25,9 @@ def test_help_loads_nothing_heavy():
     assert not loaded & {"numpy", "numba", "pandas", "matplotlib", "scipy", "distributed"}
 
 
-@pytest.mark.parametrize("name", ["hdf", "parity", "regression", "robot", "royal_road"])
+@pytest.mark.parametrize(
+    "name", ["hdf", "multiplexer", "parity", "regression", "robot", "royal_road"]
+)
 def test_a_problem_lists_and_gives_its_exports(name):
     package = importlib.import_module(f"problems.{name}")
     assert "register" in package.__all__

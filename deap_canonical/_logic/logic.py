@@ -16,6 +16,7 @@ from .parts import OPAQUE, OUTCOME
 from .readings import READ, Readings
 from .samples import Samples, read_samples
 from .survey import Survey, is_adf
+from .wanted import Wanted, read_wanted
 
 
 class Logic:
@@ -35,6 +36,9 @@ class Logic:
         no state. ``pure`` makes only that promise, and ``effect`` the opposite one.
     :param samples: typical inputs, as a 2-D array, a DataFrame or rows, with one column for each
         argument. They guide variation and are counted in listings.
+    :param wanted: the right outcome for each sample: a truth value, or a label that the set has
+        as a terminal. ``mutRule`` then repairs samples that a tree gets wrong, and ``cxCanonical``
+        donates a rule that is right where the receiver is wrong.
     :param cases: rows of arguments. Rewritten trees are then kept equal on these inputs only.
     :param actions: names of terminals that end the evaluation, even inside a condition.
     :param default: the action meant when a tree reaches none.
@@ -60,6 +64,7 @@ class Logic:
         effects: Iterable[str] | None = None,
         roles: Mapping[str, str] | None = None,
         samples: Any = None,
+        wanted: Any = None,
         cases: Iterable[Sequence[Any]] | None = None,
         actions: Iterable[str] = (),
         default: str | None = None,
@@ -73,14 +78,18 @@ class Logic:
         self._cases = None if cases is None else read_cases(pset, cases)
         self._options = with_dtypes(options, samples, self._cases)
         self._samples = None if samples is None else read_samples(pset, samples)
+        self._wanted = None if wanted is None else read_wanted(wanted, self._samples)
         self._rebound: set[str] = set()
         self._check_cases(self._grammar)
+        if wanted is not None:
+            self._grammar.tool(Wanted)  # refuses an outcome that the set cannot produce
 
     @functools.cached_property
     def _readings(self) -> Readings:
         survey = Survey(self.pset, self._options, self._rebound)
         cases = None if self._cases is None else Cases(self.pset, self._cases, survey.takes_columns)
-        return Readings(survey, cases, Samples(survey, self._samples) if self._samples else None)
+        samples = Samples(survey, self._samples, self._wanted) if self._samples else None
+        return Readings(survey, cases, samples)
 
     @property
     def _grammar(self) -> Grammar:

@@ -55,10 +55,13 @@ def _as_column(values: Sequence[Any]) -> Column:
 
 
 class Samples:
-    """``columns`` holds one array for each argument of the set, of ``count`` rows."""
+    """``columns`` holds one array for each argument of the set, of ``count`` rows.
 
-    def __init__(self, survey: Survey, columns: list[Column]) -> None:
-        self._survey, self.columns = survey, columns
+    ``wanted`` holds the right outcome for each row, if the user gave those.
+    """
+
+    def __init__(self, survey: Survey, columns: list[Column], wanted: Column | None = None) -> None:
+        self._survey, self.columns, self.wanted = survey, columns, wanted
         self.count = len(columns[0])
         self.everything = (1 << self.count) - 1
         self._by_name = dict(zip(survey.pset.arguments, columns))

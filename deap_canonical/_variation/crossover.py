@@ -8,6 +8,7 @@ from typing import Literal
 from deap import gp
 
 from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits
+from .._guided.operators import exchange_repairs
 from .._logic.logic import Logic, grammar_of
 from .._logic.parts import Node, subtree_end
 from .._rule import CannotSpell, TooLarge
@@ -64,6 +65,8 @@ def cxCanonical(
     grammar, limits = grammar_of(logic), checked_limits(max_len, max_height)
     if choose not in ("disagreement", "any"):
         raise ValueError(f"choose must be 'disagreement' or 'any', got {choose!r}")
+    if choose == "disagreement" and exchange_repairs(ind1, ind2, logic, limits, rng):
+        return ind1, ind2
     book = codebook_for(grammar, ind1)
     if book.type_ is not grammar.rule_type(ind2):
         book = grammar.tool(Codebook, grammar.pset.ret)

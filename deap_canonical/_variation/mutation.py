@@ -8,6 +8,7 @@ from typing import Any
 from deap import gp
 
 from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits
+from .._guided.operators import repair
 from .._logic.grammar import Grammar
 from .._logic.logic import Logic, grammar_of
 from .._logic.parts import Node
@@ -48,7 +49,8 @@ def mutRule(
 
     :param logic: the set's ``Logic``. If it has ``samples``, the input is one of them, new
         tests compare an input with a threshold from its own range, and thresholds move on that
-        scale. Other constants move to a nearby value that their own generator draws.
+        scale. Other constants move to a nearby value that their own generator draws. If it has
+        ``wanted`` too, most edits repair a sample that the tree gets wrong.
     :param max_len: the most nodes, or None. A child that would have more loses its last rules.
     :param max_height: the same for height. A tree outside a limit goes no further out.
     :param rng: the ``random`` module or a ``random.Random``. Ephemeral constants still draw from
@@ -66,6 +68,8 @@ def mutRule(
     and_(or_(x2, x1), x0)
     """
     book, limits = codebook_for(grammar_of(logic), individual), checked_limits(max_len, max_height)
+    if repair(individual, logic, limits, rng):
+        return (individual,)
     is_changed = False
     if book.nests and (site := pick_site(individual, book, rng)):
         nodes, room = site.cut_out(individual, limits)

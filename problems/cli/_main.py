@@ -13,6 +13,7 @@ _MODULES = [
     "problems.royal_road._command",
     "problems.regression._command",
     "problems.parity._command",
+    "problems.multiplexer._command",
     "problems.papers._command",
 ]
 
