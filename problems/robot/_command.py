@@ -46,7 +46,7 @@ _REDRAWS = click.IntRange(0, MOST_DRAWS)
 @click.option(
     "--redraws", type=_REDRAWS, help="Tries at a child of new behaviour.  [rules: 10, others: 0]"
 )
-@click.option("--max-len", type=POSITIVE, default=400, help="Nodes that a tree may grow to.")
+@click.option("--max-len", type=POSITIVE, default=400, help="Nodes that a tree may have.")
 @click.option("--plot", type=PICTURE, help="Save a picture of the best robot's path.")
 @study_options
 def command(runner: Runner, plot: Path | None, **settings: Any) -> None:

@@ -34,7 +34,7 @@ def run(
     The recipes are a setting too, so that stored runs are never mixed across a change in them.
     """
     toolbox = base.Toolbox()
-    loaded = robot.register(toolbox, world=world, fuel=fuel)
+    loaded = robot.register(toolbox, world=world, fuel=fuel, max_len=max_len)
     random.seed(seed)
     record, _ = evolve(
         toolbox,

@@ -136,3 +136,10 @@ def test_the_command_prints_rules_and_path_and_saves_a_picture(tmp_path):
 def test_the_command_refuses_in_one_line(options):
     result = CliRunner().invoke(main, ["robot", *options])
     assert result.exit_code and len(result.output.splitlines()) == 1
+
+
+@pytest.mark.parametrize("operator", ["rules", "paper", "subtree"])
+@pytest.mark.parametrize("max_len", [1, 2, 7])
+def test_no_tree_passes_the_length_limit(operator, max_len):
+    record = run(0, operator=operator, max_len=max_len, population=20, generations=3)
+    assert max(record["size_by_generation"]) <= max_len
