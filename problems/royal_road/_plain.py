@@ -26,11 +26,11 @@ class RoyalRoad:
 
     def blocks(self, genome: Sequence[int]) -> int:
         """The number of blocks that count."""
-        return count_blocks(pack(genome), self.n, self.k)
+        return count_blocks(pack(genome, self.n), self.n, self.k)
 
     def letters(self, genome: Sequence[int]) -> list[int]:
         """The letter of each block, in order, with repeats."""
-        return list_blocks(pack(genome), self.n, self.k).tolist()
+        return list_blocks(pack(genome, self.n), self.n, self.k).tolist()
 
     def evaluate(self, individual: Sequence[int]) -> tuple[float]:
         return (WORST * (self.n - self.blocks(individual)) / self.n,)

@@ -107,10 +107,14 @@ def test_register_serves_stock_eaSimple(problem):
         assert evaluate(form) == genome.fitness.values
 
 
-@pytest.mark.parametrize("gene", [-1, 8, 2**70, "a", 0.5, None])
-def test_a_stray_gene_is_refused(gene):
-    with pytest.raises(ValueError, match="genes are the integers"):
-        RoyalRoad(8, 5).evaluate([0, gene])
+@pytest.mark.parametrize("n", [8, 256, 257])
+def test_the_last_letter_counts_and_a_stray_gene_is_refused(n):
+    road = RoyalRoad(n, 2)
+    assert road.letters([n - 1, n - 1, 0, 0, n - 1]) == [n - 1, 0]
+    assert road.blocks([]) == 0
+    for gene in (-1, n, 2**70, "a", 0.5, None):
+        with pytest.raises(ValueError, match="genes are the integers"):
+            road.evaluate([0, gene])
 
 
 @pytest.mark.parametrize(
