@@ -7,7 +7,7 @@ import click
 
 from problems.cli._options import FOLDER, jobs_option
 from problems.hdf import experiment as hdf
-from problems.papers.mhc._display import mean_cell
+from problems.papers._cells import mean_cell
 from problems.papers.mhc._protocol import TABLE_1
 from problems.royal_road import experiment as royal_road
 from problems.studies import Study, Table, compare

@@ -1,5 +1,6 @@
 """What both papers' reports do: run studies into one folder, and write tables and figures there."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 
+from problems.papers._cells import plain_table
 from problems.studies import Study, StudyError, Table, compare, figure
 from problems.studies._plots import figure_class
 from problems.studies._study import failure_lines
@@ -34,7 +36,7 @@ class Report:
             jobs=self.jobs,
             out=self.folder,
             scheduler=self.scheduler,
-            timeout=self.timeout,
+            timeout=self.timeout or math.inf,  # so that even --jobs 1 outlives a crash
             trust_stored=self.trust_stored,
         )
         if study.failures:
@@ -45,7 +47,7 @@ class Report:
         self, stem: str, title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]
     ) -> None:
         """Print a table, and write it to ``stem.md`` and ``stem.csv``."""
-        table = Table(header, rows)
+        table = Table(header, rows, plain_table(header, rows))
         table.save(self.folder / stem)
         click.echo(f"{title}\n\n{table}\n\nWrote {self.folder / stem}.md and .csv\n")
 

@@ -4,6 +4,7 @@ import json
 import random
 from statistics import fmean
 
+import pandas
 import pytest
 from click.testing import CliRunner
 
@@ -119,4 +120,7 @@ def test_the_papers_report_has_every_table_and_figure(tmp_path, monkeypatch):
     assert len(rows) == 9
     last = {"n": 16, "cxpb": 0.45, "population": 10, "generations": 10}
     blocks = fmean(royal_road.run(seed, **last)["blocks"] for seed in (0, 1))
-    assert (rows[-1]["blocks, paper"], rows[-1]["blocks"].split()[0]) == ("8.11", f"{blocks:.2f}")
+    assert (rows[-1]["blocks, paper"], float(rows[-1]["blocks"])) == ("8.11", blocks)
+    for path in tmp_path.glob("*.csv"):
+        texts = pandas.read_csv(path).select_dtypes(exclude="number")
+        assert set(texts) <= {"crossover", "first", "second", "measure"}

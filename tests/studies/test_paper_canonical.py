@@ -1,6 +1,8 @@
 import csv
 
 import numpy as np
+import pandas
+import pytest
 from click.testing import CliRunner
 
 from problems.cli import main
@@ -35,4 +37,7 @@ def test_reproduce_writes_every_table_and_figure(tmp_path, monkeypatch):
     wanted = small(90, (100, 50)).items()
     bests = [run["best"] for run in read_runs(tmp_path) if run["settings"].items() >= wanted]
     assert list(rows[-2].values())[:4] == ["90", "100", "50", "100"]
-    assert rows[-2]["our score %"] == f"{100 * np.mean(bests) / 7168:.1f}"
+    assert float(rows[-2]["our score %"]) == pytest.approx(100 * np.mean(bests) / 7168)
+    assert float(rows[-2]["95% CI low"]) <= float(rows[-2]["our hits %"])
+    for path in tmp_path.glob("*.csv"):
+        assert pandas.read_csv(path).select_dtypes(exclude="number").columns.empty

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from problems.papers._cells import interval_cell, number_cell
 from problems.papers._report import Report
 from problems.papers.canonical._protocol import (
     CANONICAL_MIXES,
@@ -56,9 +57,10 @@ def _panel(report: Report, population: int, mutation: int, runs: int, ax: Any) -
     note = f"{share:.0f}% of {len(canonical)} runs hit"
     ax.text(0.97, 0.95, note, transform=ax.transAxes, ha="right", va="top")
 
-    row = [population, mutation, runs, round(100 * sum(r["solved"] for r in conventional) / runs)]
-    row += [len(canonical), round(share)]
+    conventional_share = 100 * sum(record["solved"] for record in conventional) / runs
+    row = [population, mutation, runs, number_cell(conventional_share, ".0f")]
+    row += [len(canonical), number_cell(share, ".0f")]
     if not hits:
         return [*row, None, None]
     low, median, high = np.quantile(hits, [0.25, 0.5, 0.75])
-    return [*row, median, f"{low:g} to {high:g}"]
+    return [*row, median, interval_cell((low, high), "g")]

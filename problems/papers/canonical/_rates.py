@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from problems.papers._cells import interval_cell, number_cell
 from problems.papers._report import Report
 from problems.papers.canonical._protocol import (
     CANONICAL_MIXES,
@@ -53,12 +54,12 @@ def _row(study: Study, mutation: int, mix: Mix) -> list[Any]:
         mutation,
         *mix,
         paper_hits,
-        round(_hits(study, mutation, mix)),
-        "{:.0f} to {:.0f}".format(*np.multiply(100, summary.success_interval)),
-        float(f"{rate_test(paper_hits, 100, summary.solved or 0, summary.runs):.2g}"),
-        f"{PAPER_SCORES[mix][column]:.1f}",
-        f"{np.mean(scores):.1f}",
-        "{:.1f} to {:.1f}".format(*np.clip(mean_interval(scores), 0, 100)),
+        number_cell(_hits(study, mutation, mix), ".0f"),
+        interval_cell(np.multiply(100, summary.success_interval), ".0f"),
+        number_cell(rate_test(paper_hits, 100, summary.solved or 0, summary.runs), ".2g"),
+        number_cell(PAPER_SCORES[mix][column], ".1f"),
+        number_cell(float(np.mean(scores)), ".1f"),
+        interval_cell(np.clip(mean_interval(scores), 0, 100), ".1f"),
     ]
 
 

@@ -1,25 +1,11 @@
-"""Means with their intervals, as cells and as curves."""
+"""Results by crossover rate."""
 
-import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 from problems.papers.mhc._protocol import NAMES
-from problems.studies import mean_interval, rate_interval
-
-
-def mean_cell(values: Sequence[float], digits: int) -> str | None:
-    if not values:
-        return None
-    low, high = mean_interval(values)
-    interval = "" if math.isnan(low) else f" ({max(0, low):.{digits}f} to {high:.{digits}f})"
-    return f"{fmean(values):.{digits}f}{interval}"
-
-
-def rate_cell(outcomes: Sequence[bool]) -> str:
-    low, high = rate_interval(sum(outcomes), len(outcomes))
-    return f"{fmean(outcomes):.0%} ({100 * low:.0f} to {100 * high:.0f})"
+from problems.studies import mean_interval
 
 
 def at_rate(operator: str, cxpb: float) -> dict[str, Any]:

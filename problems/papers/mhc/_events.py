@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from deap_mhc import CrossoverEvents
+from problems.papers._cells import mean_cell
 from problems.papers._report import Report
-from problems.papers.mhc._display import mean_cell
 from problems.papers.mhc._protocol import NAMES, TABLE_2
 from problems.studies import Study
 

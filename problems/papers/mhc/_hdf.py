@@ -4,8 +4,9 @@ import itertools
 from statistics import fmean, median
 
 from problems.hdf.experiment import run
+from problems.papers._cells import mean_cell, rate_cell
 from problems.papers._report import Report
-from problems.papers.mhc._display import at_rate, draw_by_rate, mean_cell, rate_cell
+from problems.papers.mhc._display import at_rate, draw_by_rate
 from problems.papers.mhc._protocol import HDF_SOLVED, NAMES, Scale
 from problems.studies import Study
 

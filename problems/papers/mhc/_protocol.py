@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from problems.papers._cells import Rounded
+
+_ABOUT_80 = Rounded("about 80", value=80)
+_OVER_90 = Rounded("over 90%", low=0.9)
+
 NAMES = {"sc": "SC", "mhc1": "MHC1", "mhc2": "MHC2"}
 PUBLISHED_RUNS = 35
 
@@ -51,11 +56,11 @@ TABLE_1 = {
 
 # Deleterious, neutral and advantageous crossovers in percent, as far as our copy has them.
 TABLE_2: dict[tuple[int, str], tuple[Any, Any, Any]] = {
-    (8, "sc"): ("about 80", None, 0.09),
+    (8, "sc"): (_ABOUT_80, None, 0.09),
     (8, "mhc1"): (None, None, 0.09),
     (8, "mhc2"): (3.22, 96.61, 0.15),
-    (16, "sc"): ("about 80", None, None),
+    (16, "sc"): (_ABOUT_80, None, None),
     (16, "mhc2"): (2.62, 96.95, 0.41),
 }
 
-HDF_SOLVED = {"sc": "28%", "mhc1": "over 90%", "mhc2": "over 90%"}
+HDF_SOLVED = {"sc": Rounded("28%", value=0.28), "mhc1": _OVER_90, "mhc2": _OVER_90}

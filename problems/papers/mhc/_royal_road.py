@@ -5,8 +5,9 @@ from typing import Any
 
 from scipy import stats
 
+from problems.papers._cells import Rounded, mean_cell, number_cell, rate_cell
 from problems.papers._report import Report
-from problems.papers.mhc._display import at_rate, draw_by_rate, mean_cell, rate_cell
+from problems.papers.mhc._display import at_rate, draw_by_rate
 from problems.papers.mhc._protocol import NAMES, PUBLISHED_RUNS, TABLE_1, Row, Scale
 from problems.royal_road.experiment import run
 from problems.studies import Study
@@ -55,11 +56,11 @@ def _cells(study: Study, name: str, paper: Row) -> list[Any]:
         paper.cxpb,
         paper.fitness,
         mean_cell(study.values(name, "best"), 0),
-        None if paper.success is None else f"{paper.success:.0%}",
+        None if paper.success is None else number_cell(paper.success, ".0%"),
         rate_cell(study.values(name, "solved")),
         paper.generations,
         mean_cell(solved, 0),
-        f"{paper.blocks:.2f}",
+        number_cell(paper.blocks, ".2f"),
         mean_cell(study.values(name, "blocks"), 2),
     ]
 
@@ -78,9 +79,9 @@ def _test(study: Study, published: dict[str, Row], first: str, second: str) -> l
         *names,
         measure,
         round(a[0] - b[0]),
-        float(f"{stats.ttest_ind_from_stats(*a, *b, equal_var=False).pvalue:.2g}"),
-        round(ours[0] - ours[1]),
-        float(f"{study.test(*names, field).welch:.2g}"),
+        number_cell(stats.ttest_ind_from_stats(*a, *b, equal_var=False).pvalue, ".2g"),
+        Rounded(str(round(ours[0] - ours[1])), value=ours[0] - ours[1]),
+        number_cell(study.test(*names, field).welch, ".2g"),
     ]
 
 
