@@ -14,9 +14,10 @@ from problems.studies import compare
 
 IMPORTS = """
 import abc, argparse, array, collections, dataclasses, enum, functools, glob, importlib, logging
-import operator, os, pathlib, pickle, random, re, sqlite3, sys, threading, types, typing
+import importlib.metadata, operator, os, pathlib, pickle, random, re, sqlite3, subprocess, sys
+import threading, types, typing
 import numba, numpy as np, pandas as pd
-from deap import base, creator, gp, tools
+from deap import algorithms, base, creator, gp, tools
 """
 RUN = """
 def run(seed):
@@ -42,6 +43,7 @@ EDITS = {
     "argument": ("args = argparse.Namespace(k=§, title=TITLE)", "args.k"),
     "environment": ("os.environ['EDITED'] = '§'", "os.environ.get('EDITED')"),
     "getenv": ("os.environ['EDITED'] = '§'", "os.getenv('EDITED')"),
+    "made variable": ("os.environ['EDITED_K'] = '§'", "os.getenv('EDITED_' + 'k'.upper())"),
     "default": ("def f(*, k=§): return k", "f()"),
     "attribute of a function": ("def f(): return f.k\nf.k = §", "f()"),
     "comprehension": ("K = §", "[(lambda: K)() for _ in 'a'][0]"),
@@ -83,6 +85,17 @@ EDITS = {
     "array individual": ("creator.create('A', array.array, typecode='i'); a = creator.A([§])",
                          "a[0]"),
     "patched class": ("tools.Logbook.k = lambda self: §", "tools.Logbook().k()"),
+    "patched property": ("tools.History.k = property(lambda self: §)", "tools.History().k"),
+    "patch that a library calls": ("algorithms.varAnd = lambda *_: [types.SimpleNamespace("
+                                   "k=§, fitness=types.SimpleNamespace(valid=True))]\n"
+                                   "t = base.Toolbox(); t.register('select', tools.selRandom)\n"
+                                   "t.register('evaluate', len)",
+                                   "algorithms.eaSimple([], t, 0, 0, 1, verbose=False)[0][0].k"),
+    "logic in use": ("from deap_canonical import Logic, mutRule\np = gp.PrimitiveSet('p', §)\n"
+                     "p.addPrimitive(lambda c, a, b: a if c else b, 3, 'IF')\n"
+                     "logic = Logic(p, boolean=True)\n"
+                     "for _ in TITLE: mutRule(gp.PrimitiveTree(gp.genFull(p, 1, 1)), logic=logic)",
+                     "len(logic.pset.arguments)"),
     "patched module": ("tools.k = lambda: §", "tools.k()"),
     "logger": ("logger = logging.getLogger('a')", "logger.debug('') or §"),
     "module": ("import a", "a.f()", {"a.py": "import b\nf = lambda: b.K", "b.py": "K = §"}),
@@ -104,6 +117,23 @@ EDITS = {
     "file by pandas": ("", "pd.read_csv(f'{1}.csv').k[0]", {"1.csv": "k\n§"}),
     "file beside the script": ("", "pathlib.Path(__file__).with_name('k').read_text()", {"k": "§"}),
     "one more file": ("", "sum(int(open(f).read()) for f in glob.glob('*.dat'))", {"§.dat": "1"}),
+    "names in a folder": ("", "len(os.listdir('d'))", {"d/§.dat": "1"}),
+    "one more folder": ("", "sum(int(p.read_text()) for p in pathlib.Path('d').rglob('*.dat'))",
+                        {"d/§/k.dat": "1"}),
+    "file that appears": ("", "1 + pathlib.Path(f'{2}.flag').exists()", {"§.flag": ""}),
+    "file open for both": ("", "np.memmap(f'{1}.dat')[0] - ord('0')", {"1.dat": "§"}),
+    "plots beside the data": ("open(TITLE + '.csv', 'w').close()",
+                              "len(importlib.metadata.entry_points(group='none'))"
+                              " + np.loadtxt('k.csv')",
+                              {"k.csv": "§"}),
+    "another program": ("", "subprocess.check_output([sys.executable, '-S', 'a.py'])",
+                        {"a.py": "print(§)"}),
+    "shell command": ("", "os.popen(f'{sys.executable} -S a.py').read()", {"a.py": "print(§)"}),
+    "database by a made name": ("pathlib.Path('1.db').unlink(missing_ok=True)\n"
+                                "sqlite3.connect('1.db').execute('pragma user_version = §')"
+                                ".connection.close()",
+                                "sqlite3.connect(f'{1}.db').execute('pragma user_version')"
+                                ".fetchone()[0]"),
     "database": ("pathlib.Path('k.db').unlink(missing_ok=True)\n"
                  "sqlite3.connect('k.db').execute('pragma user_version = §').connection.close()",
                  "sqlite3.connect('k.db').execute('pragma user_version').fetchone()[0]"),
@@ -112,6 +142,7 @@ EDITS = {
 # These cannot be sent to a worker.
 EDITS_IN_THIS_PROCESS = {
     "globals()": ("K1 = §", "globals()['K' + str(1)]"),
+    "subclasses": ("class A: pass\nclass B(A): k = §", "A.__subclasses__()[0].k"),
     "frompyfunc": ("f = np.frompyfunc(lambda x: §, 1, 1)", "f(0)"),
     "holds a lock": ("class A: pass\na = A(); a.k, a.l = §, threading.Lock()", "vars(a)['k']"),
     "state left out": ("class A:\n __getstate__ = lambda s: {}\na = A(); a.k = §", "vars(a)['k']"),

@@ -4,6 +4,7 @@ import functools
 import importlib
 import json
 import operator
+import os
 import shutil
 import sqlite3
 import sys
@@ -39,6 +40,8 @@ def test_workers_get_what_the_script_has_set(tmp_path):
         "creator, twice",
         "file by a made name",
         "patched class",
+        "patched property",
+        "patch that a library calls",
         "penalty",
     ]
     assert edited(tmp_path, 1, 2, "title", *names) == {name: [1, 3] for name in names}
@@ -126,7 +129,7 @@ def test_two_run_functions_may_take_turns_with_one_toolbox(tmp_path):
 
 def test_a_change_that_only_running_reveals_retires_every_stored_seed(tmp_path):
     def run(seed):
-        return {"best": 0, "extra": (tmp_path / "switch").exists()}
+        return {"best": 0, "extra": os.access(tmp_path / "switch", os.F_OK)}  # is not watched
 
     compare(run, {"a": {}}, runs=4, jobs=1, out=tmp_path)
     (tmp_path / "switch").touch()

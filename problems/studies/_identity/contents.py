@@ -35,6 +35,8 @@ class Contents:
     def __init__(self, value: Any) -> None:
         self.names: list[names.Name] = []
         self.class_attributes: list[tuple[type, str]] = []  # of classes that workers import
+        self.classes: list[type] = []  # the user's own
+        self.lists_subclasses = False
         self.libraries: set[str] = set()
         self.texts: set[str] = set()  # any may name a file or an environment variable
         self.opaque: set[str] = set()
@@ -143,9 +145,10 @@ class Contents:
         name = f"class {kind.__module__}.{kind.__qualname__};"
         attributes = {k: v for k, v in sorted(vars(kind).items()) if k not in _CLASS_BOOKKEEPING}
         if self._note_library(kind.__module__) and not objects.is_made_to_order(kind):
-            patches = {k: v for k, v in attributes.items() if objects.is_users_function(v)}
+            patches = objects.users_patches(attributes)
             self.class_attributes += [(kind, attribute) for attribute in patches]
             return [name, patches] if patches else name
+        self.classes.append(kind)
         if users_module(kind.__module__) and "<locals>" not in kind.__qualname__:
             self.class_attributes += [(kind, attribute) for attribute in attributes]
         return [name, type(kind), kind.__bases__, attributes]
@@ -162,6 +165,9 @@ class Contents:
             self.libraries.add("os.environ")
         if self._note_library(module):
             name = f"function {module}.{function.__qualname__};"
+            # After ``algorithms.varAnd = mine``, eaSimple calls the user's code.
+            patches = objects.users_patches(function.__globals__)
+            self.names += [names.Name(function.__globals__, (patch,)) for patch in sorted(patches)]
             # A wrapper such as staticLimit's holds the user's values.
             is_wrapper = cells or hasattr(function, "__wrapped__")
             return [name, function.__code__, state] if is_wrapper else name
@@ -170,6 +176,7 @@ class Contents:
 
     def _list_names(self, code: CodeType, namespace: dict[str, Any]) -> None:
         self.names += names.global_names(code, namespace)
+        self.lists_subclasses |= "__subclasses__" in code.co_names
         if "__import__" in code.co_names:
             self.libraries.add("importlib")
         for module, taken in names.imports(code, namespace):

@@ -13,7 +13,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from problems.studies._identity.libraries import is_library, users_module
-from problems.studies._identity.objects import is_users_function
+from problems.studies._identity.objects import users_patches
 
 _NOT_THE_USERS = re.compile(r"__\w+__|_+|_i*\d*|_[iod]h|In|Out|exit|quit|get_ipython|@.*")
 
@@ -45,7 +45,7 @@ class Name(NamedTuple):
             value = getattr(value, attribute)
         attributes = [(module, name) for owner, name in steps if (module := users_module(owner))]
         owner, name = steps[-1]
-        if is_users_function(value) and is_library(owner) and owner in sys.modules:  # a patch
+        if is_library(owner) and owner in sys.modules and users_patches({name: value}):
             attributes.append((sys.modules[owner], name))
         return value, attributes
 

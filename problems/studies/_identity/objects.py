@@ -14,7 +14,8 @@ import re
 import sys
 import threading
 import weakref
-from types import CodeType
+from collections.abc import Mapping
+from types import CodeType, FunctionType
 from typing import Any
 
 import cloudpickle
@@ -65,6 +66,8 @@ def pieces(value: Any) -> list[Any]:
         return [value.pyfunc, value.otypes, value.excluded, value.signature]
     if isinstance(value, np.ufunc):  # one from frompyfunc hides its function
         return [value.__name__, *filter(inspect.isfunction, gc.get_referents(value))]
+    if kind.startswith("deap_canonical.") and kind.endswith(".Logic"):  # less its counts of use
+        return [{k: v for k, v in value.__getstate__().items() if k not in ("calls", "fallbacks")}]
     if kind.startswith("numba."):
         return _numba_pieces(value)
     return _pickled_pieces(value)
@@ -148,7 +151,21 @@ def is_made_to_order(kind: type) -> bool:
     return "<locals>" in kind.__qualname__
 
 
+def users_patches(namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """The user's functions, methods and properties in a library's class or module."""
+    return {name: value for name, value in namespace.items() if is_users_function(_bare(value))}
+
+
+def _bare(value: Any) -> Any:
+    kind = type(value)  # isinstance would wake a lazy module
+    if kind in (staticmethod, classmethod):
+        return value.__func__
+    if kind in (functools.partial, functools.partialmethod):
+        return value.func
+    return value.fget if kind is property else value
+
+
 def is_users_function(value: Any) -> bool:
     """Not one that a library generates, as for a dataclass: its globals may be no module's."""
-    module = value.__globals__.get("__name__") if inspect.isfunction(value) else None
+    module = value.__globals__.get("__name__") if type(value) is FunctionType else None
     return module in sys.modules and not is_library(module)

@@ -121,7 +121,7 @@ class Survey:
             (label, _place_of(label, value), Name({label: value}, (label,)))
             for label, value in roots.items()
         )
-        while waiting:
+        while waiting or (waiting := _unseen_subclasses(reach)):
             label, place, name = waiting.popleft()
             if place in reach.places:
                 continue
@@ -138,7 +138,7 @@ class Survey:
             reach.doubts += [f"{label} holds a {kind}" for kind in sorted(contents.opaque)]
             waiting += ((n.label, (id(n.namespace), n.path), n) for n in contents.names)
         if "os.environ" in reach.libraries:
-            for variable in sorted(reach.texts.intersection(os.environ)):
+            for variable in _named_variables(reach.texts):
                 reach.add(f"${variable}", ascii(os.environ[variable]))
         return reach
 
@@ -151,6 +151,25 @@ class Survey:
 def _roots(run: Callable[..., Any], settings: Mapping[str, Any]) -> dict[str, Any]:
     given = sorted(full_settings(run, settings).items())
     return {_RUN: run, **{f"setting {name}": value for name, value in given}}
+
+
+def _unseen_subclasses(reach: Reach) -> deque[tuple[str, Any, Name]]:
+    """Code that calls ``__subclasses__`` reaches classes that it does not name."""
+    seen = [contents for _, contents in reach.places.values()]
+    if not any(contents.lists_subclasses for contents in seen):
+        return deque()
+    classes = {id(kind): kind for contents in seen for kind in contents.classes}
+    return deque(
+        (f"subclasses of {kind.__name__}", place, Name({"": type.__subclasses__(kind)}, ("",)))
+        for kind in classes.values()
+        if (place := ("subclasses", id(kind))) not in reach.places
+    )
+
+
+def _named_variables(texts: set[str]) -> list[str]:
+    """The environment variables that these texts name, whole or by a prefix such as ``GP_``."""
+    prefixes = tuple(text for text in texts if text.endswith("_") and text.strip("_"))
+    return sorted(name for name in os.environ if name in texts or name.startswith(prefixes))
 
 
 def _place_of(label: str, value: Any) -> tuple[str, Any]:

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from problems.studies._identity.files import FileWatch
 from problems.studies._identity.libraries import versions
 from problems.studies._identity.objects import SEEDED_GENERATORS
+from problems.studies._identity.watch import FileWatch
 from problems.studies._statistics import is_solved
 from problems.studies._store import Record
 
