@@ -29,17 +29,19 @@ def draw_curves(
     if not any(curves.values()):
         raise ValueError(f"no run returned {field!r}")
     end = max(positions[-1] for group in curves.values() for positions, _ in group)
+    in_steps = by == "evaluations"  # a value holds until the next generation ends
     lines, names, bands = [], [], []
     for index, (name, group) in enumerate(curves.items()):
         if not group:
             continue
         x, values = _on_one_axis(group, end, by)
         middle = quantile(values, 0.5) if average == "median" else mean(values)
-        lines += ax.plot(x, middle, _LINE_STYLES[index % 4], color=f"C{index}")
+        style = {"color": f"C{index}", "drawstyle": "steps-post" if in_steps else "default"}
+        lines += ax.plot(x, middle, _LINE_STYLES[index % 4], **style)
         _mark_infinities(ax, x, middle, f"C{index}")
         bands.append((x, quantile(values, 0.25), quantile(values, 0.75), f"C{index}"))
         names.append(f"{name}{_remark(values, middle)}")
-    _draw_bands(ax, bands)
+    _draw_bands(ax, bands, "post" if in_steps else None)
     label = _LABELS.get(field, field.removesuffix("_by_generation").replace("_", " "))
     ax.set_xlabel(by)
     ax.set_ylabel(f"{label} ({average}, quartiles)", parse_math=False)
@@ -87,7 +89,7 @@ def _mark_infinities(ax: Any, x: Any, middle: Any, colour: str) -> None:
             ax.plot(places, [edge] * len(places), marker, markersize=5, **style)
 
 
-def _draw_bands(ax: Any, bands: Sequence[tuple[Any, Any, Any, str]]) -> None:
+def _draw_bands(ax: Any, bands: Sequence[tuple[Any, Any, Any, str]], step: str | None) -> None:
     """A band whose quartile is infinite reaches the edge of the axes."""
     quartiles = np.concatenate([[*zip(x, ends)] for x, *both, _ in bands for ends in both])
     bottom, top = -np.inf, np.inf
@@ -97,7 +99,7 @@ def _draw_bands(ax: Any, bands: Sequence[tuple[Any, Any, Any, str]]) -> None:
         bottom, top = ax.set_ylim(ax.get_ylim())
     for x, low, high, colour in bands:
         low, high = np.clip([low, high], bottom, top)
-        ax.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        ax.fill_between(x, low, high, step=step, color=colour, alpha=0.15, linewidth=0)
 
 
 def _remark(values: Any, middle: Any) -> str:
