@@ -139,10 +139,10 @@ class Runner:
             configurations,
             runs=self.runs,
             seed=self.seed,
-            jobs=self.jobs or (1 if is_lone else None),  # which saves starting a worker
+            jobs=self.jobs,
             out=self.out,
             scheduler=self.scheduler,
-            timeout=self.timeout,
+            timeout=self.timeout or math.inf,  # so that even --jobs 1 outlives a crash
             trust_stored=self.trust_stored,
         )
         if study.note:

@@ -1,7 +1,6 @@
 """Plan a study's runs, carry out those that are missing, and gather the results."""
 
 import numbers
-import operator
 import os
 import sys
 import warnings
@@ -45,7 +44,8 @@ def compare(
     if all do, this raises ``StudyError``.
 
     :param runs: The seeds are ``seed`` to ``seed + runs - 1``.
-    :param jobs: Worker processes; by default, one a core. 1 runs in the calling process.
+    :param jobs: Worker processes; by default, one a core. 1 runs in the calling process,
+        which a run that crashes then ends.
     :param out: A folder that keeps each run in ``runs.jsonl``. Stored runs are reused if nothing
         that they depend on has changed, and one of them comes out the same again.
     :param scheduler: The address of a Dask scheduler, in place of ``jobs``.
@@ -84,20 +84,26 @@ def _checked_seeds(configurations: Any, runs: int, seed: int) -> range:
         raise ValueError("configurations must map one or more names to dicts of settings")
     if len({str(name) for name in configurations}) < len(configurations):
         raise ValueError("two configurations have names that read the same")
-    if not 1 <= operator.index(runs) <= MAX_RUNS // len(configurations):
+    if not 1 <= _whole("runs", runs) <= MAX_RUNS // len(configurations):
         raise ValueError(f"runs must be from 1 to {MAX_RUNS // len(configurations)}, not {runs}")
-    if operator.index(seed) < 0:  # random.seed takes -1 for 1
+    if _whole("seed", seed) < 0:  # random.seed takes -1 for 1
         raise ValueError(f"seed must be 0 or more, not {seed}")
     return range(seed, seed + runs)
 
 
 def _check_options(jobs: int | None, scheduler: str | None, timeout: float | None) -> None:
-    if jobs is not None and operator.index(jobs) < 1:
+    if jobs is not None and _whole("jobs", jobs) < 1:
         raise ValueError(f"jobs must be 1 or more, or None for all cores, not {jobs}")
     if scheduler is not None and not scheduler.strip():
         raise ValueError("scheduler must be an address such as tcp://127.0.0.1:8786, not empty")
     if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
         raise ValueError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+
+
+def _whole(name: str, value: Any) -> int:
+    if not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
 
 
 def _checked_task(run: Callable[..., Any], name: str, settings: Any) -> Task:

@@ -150,7 +150,12 @@ def reuse_line(plans: Sequence[Plan], runs: int, trusted: bool) -> str:
         if len(plan.reused) < runs:
             names_by_reason.setdefault(plan.reason or "not stored yet", []).append(plan.name)
     count = sum(len(plan.reused) for plan in plans)
-    how = " on trust" if trusted else ", after repeating one of each configuration" * bool(count)
-    rest = "; ".join(f"{', '.join(names)}: {why}" for why, names in names_by_reason.items())
-    line = f"Reused {count} of {runs * len(plans)} runs{how}." + f" Running {rest}." * bool(rest)
-    return " ".join(line.split())
+    line = f"Reused {count} of {runs * len(plans)} runs"
+    if trusted:
+        line += " on trust"
+    elif count:
+        line += ", after repeating one of each configuration"
+    if names_by_reason:
+        groups = (f"{', '.join(names)}: {why}" for why, names in names_by_reason.items())
+        line += f". Running {'; '.join(groups)}"
+    return " ".join(f"{line}.".split())  # one line, even if a name has a line break

@@ -92,6 +92,14 @@ def test_failed_runs_are_named_and_fail_the_command(tmp_path):
     assert result.stderr == "Error: 1 of the runs failed\n"
 
 
+@pytest.mark.parametrize("options", [["--seed", 1], ["--runs", 3, "--jobs", 1]])
+def test_a_command_outlives_a_run_that_crashes(options, tmp_path):
+    (tmp_path / "crash-1").touch()
+    result = invoke(*options, "--desk", tmp_path)
+    assert result.exit_code == 1
+    assert "the run's process died with status 3 (short, seed 1)" in result.output
+
+
 @posix_only
 @pytest.mark.parametrize(("runs", "shown"), [(1, "generations"), (5, "runs")])
 def test_a_terminal_shows_progress(runs, shown):

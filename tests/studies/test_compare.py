@@ -86,7 +86,7 @@ def test_a_configuration_that_always_fails_leaves_the_others_their_table():
 
 def test_a_run_that_cannot_be_sent_says_what_to_do():
     with pytest.raises(TypeError, match=r"cannot be sent to workers .*lock.*jobs=1"):
-        compare(walk, {"a": {"desk": threading.Lock()}}, runs=2, jobs=2)
+        compare(walk, {"a": {"desk": threading.Lock()}}, runs=1)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from problems.cli._options import PROBABILITY, study_options
 
 
 def walk(seed, *, progress=None, operator="short", generations=5, rate=0.5, desk=None):
-    """In the folder ``desk``, it signs in, then waits or raises if a file there says so."""
+    """In the folder ``desk``, it signs in, then waits, raises or dies if a file there says so."""
     step = {"short": 1, "long": 2}[operator]
     curve = [random.random() + np.random.random()]
     if desk:
@@ -24,6 +24,8 @@ def walk(seed, *, progress=None, operator="short", generations=5, rate=0.5, desk
             time.sleep(0.02)
         if Path(desk, f"fail-{seed}").exists():
             raise ValueError("no luck")
+        if Path(desk, f"crash-{seed}").exists():
+            os._exit(3)
     for _ in range(generations):
         curve.append(curve[-1] + step * rate * random.random())
         if progress:

@@ -4,7 +4,6 @@ import inspect
 import sys
 from collections.abc import Mapping
 from contextlib import closing
-from typing import Any
 
 import click
 
@@ -41,19 +40,24 @@ class Runner:
             if isinstance(self._place, InThisProcess):
                 self._survey.refresh_functions()
         generations = self._generations_to_count(runs)
-        hidden = not sys.stderr.isatty()
+        steps = generations or len(runs)
         with click.progressbar(
-            length=generations or len(runs),
+            length=steps,
             label="generations" if generations else label,
             show_pos=True,
             file=sys.stderr,
-            hidden=hidden,
+            hidden=not sys.stderr.isatty(),
         ) as bar:
-            progress: Any = generations and (lambda: bar.update(bar.pos < generations))
-            with closing(self._place.carry_out(runs, progress or None)) as outcomes:
+
+            def advance() -> None:
+                if bar.pos < steps:
+                    bar.update(1)
+
+            with closing(self._place.carry_out(runs, advance if generations else None)) as outcomes:
                 for outcome in outcomes:
                     yield outcome
-                    bar.update(0 if generations else 1)
+                    if not generations:
+                        advance()
 
     def close(self) -> None:
         if self._place:
@@ -70,12 +74,7 @@ class Runner:
 
         cores = joblib.cpu_count()
         count = min(self._jobs or cores, self._total)
-        try:
-            return OnWorkers(self._packages(), count, cores, self._timeout)
-        except TypeError:
-            if count == 1 and self._timeout is None:  # one run at a time needs no pickle
-                return InThisProcess(self._tasks)
-            raise
+        return OnWorkers(self._packages(), count, cores, self._timeout)
 
     def _packages(self) -> dict[str, Package]:
         return {name: Package.of(*task, self._survey) for name, task in self._tasks.items()}
