@@ -15,6 +15,7 @@ from problems.papers.mhc._protocol import Scale
 from problems.royal_road import experiment as royal_road
 from problems.search import linear
 from problems.search.settings import Search
+from tests.studies.toy import compare_in_this_process
 
 SMALL = {"population": 60, "generations": 8}
 
@@ -111,6 +112,7 @@ def test_a_wrong_option_gets_one_line(line, cause):
 
 def test_the_papers_report_has_every_table_and_figure(tmp_path, monkeypatch):
     monkeypatch.setattr(mhc, "QUICK", Scale(2, 1, road_generations=10, population=10))
+    monkeypatch.setattr("problems.papers._report.compare", compare_in_this_process)
     line = ["reproduce", "mhc", "--quick", "--jobs", "1", "--out", str(tmp_path)]
     result = CliRunner().invoke(main, line)
     assert result.exit_code == 0, result.output

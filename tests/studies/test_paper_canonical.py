@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from problems.cli import main
 from problems.papers.canonical import _protocol, _rates
 from problems.studies import read_runs
+from tests.studies.toy import compare_in_this_process
 
 
 def test_the_papers_numbers_agree_with_its_prose():
@@ -26,6 +27,7 @@ def test_reproduce_writes_every_table_and_figure(tmp_path, monkeypatch):
 
     for module in "_rates", "_populations", "_trees":
         monkeypatch.setattr(f"problems.papers.canonical.{module}.settings", small)
+    monkeypatch.setattr("problems.papers._report.compare", compare_in_this_process)
     arguments = ["reproduce", "canonical", "--quick", "--jobs", "1", "--out", str(tmp_path)]
     result = CliRunner().invoke(main, arguments)
     assert result.exit_code == 0, result.output

@@ -10,6 +10,7 @@ import numpy as np
 
 from problems.cli._group import OneLineErrors
 from problems.cli._options import PROBABILITY, study_options
+from problems.studies import compare
 
 
 def walk(seed, *, progress=None, operator="short", generations=5, rate=0.5, desk=None):
@@ -46,6 +47,11 @@ def started(desk):
     path = Path(desk, "started")
     lines = path.read_text().splitlines() if path.exists() else []
     return [tuple(map(int, line.split())) for line in lines]
+
+
+def compare_in_this_process(*arguments, **options):
+    """Spares a paper's report the start of a worker for each of its many studies."""
+    return compare(*arguments, **{**options, "jobs": 1, "timeout": None})
 
 
 @click.command("toy")
