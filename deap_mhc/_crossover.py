@@ -78,10 +78,11 @@ def cxMHC(
     if is_usual and cross_short_lists(ind1, ind2, variant, wanted, seed, shortest, longest):
         return ind1, ind2
 
+    # The paper's steps: compare the genes, draw a best alignment, choose columns, swap them.
     encoded = encode(ind1, ind2, key)
     _, columns, i, j = draw_alignment(encoded, variant, wanted, seed, shortest, longest)
     if cuts == 1:
-        if i or j:
+        if i or j:  # or no site is legal
             swap_tails(ind1, i, ind2, j)
     elif columns:
         path = path_of(encoded, columns)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from .._shared.jit import helper, instruction
-from .words import Pointer, ints_at, to_int
+from .words import Pointer, bits_of, ints_at, to_int
 
 FAILED = -1  # which is no length, address or hash
 
@@ -25,9 +25,9 @@ _HEADER = object.__basicsize__ // 8
 CAN_READ_ITEMS = list.__basicsize__ == 8 * (_HEADER + 3) and "free-threading" not in sys.version
 
 # Compiled code is cached across processes, so it gets the addresses of types as an argument.
-_TYPES = [object, tuple, int, str, float, bool, BuiltinFunctionType]
+_TYPES = [object, tuple, float, int, str, bool, BuiltinFunctionType]
 TYPES, _TYPE_COUNT = id(_TYPES), len(_TYPES)
-_OBJECT, _TUPLE, _FIRST_BY_VALUE = range(3)
+_OBJECT, _TUPLE, _FLOAT = range(3)  # from float on, they compare by value
 _PY_EQ, _PY_TP_COMPARE = 2, 67
 _ODD = np.uint64(0x2545F4914F6CDD1D)
 
@@ -54,6 +54,7 @@ _list_item = _function("PyList_GetItem", "intp(intp, intp)")
 _tuple_size = _function("PyTuple_Size", "intp(intp)")
 _tuple_item = _function("PyTuple_GetItem", "intp(intp, intp)")
 _slot_of = _function("PyType_GetSlot", "intp(intp, intc)")
+_float_value = _function("PyFloat_AsDouble", "float64(intp)")  # which cannot fail on a float
 _hash = _function("PyObject_Hash", "intp(intp)")
 _compare = _function("PyObject_RichCompareBool", "intc(intp, intp, intc)")
 _clear_error = _function("PyErr_Clear", "void()")
@@ -93,10 +94,13 @@ def plain_hash(item: int, types: Pointer) -> int:
     mixed, place, size = _ODD, 0, _tuple_size(item) if is_tuple else 1
     while place < size:
         part = _tuple_item(item, place) if is_tuple else item
-        kind, known = ints_at(part)[_HEADER - 1] if part else 0, _FIRST_BY_VALUE
+        kind, known = ints_at(part)[_HEADER - 1] if part else 0, _FLOAT
         while known < _TYPE_COUNT and kind != types[known]:
             known += 1
-        if known < _TYPE_COUNT:
+        value = _float_value(part) if known == _FLOAT else 0.0
+        if value > np.floor(value):  # it equals no int, so its bits will do, and sooner
+            part = bits_of(value)
+        elif known < _TYPE_COUNT:
             part = _hash(part)
         elif not kind or _slot_of(kind, _PY_TP_COMPARE) != _slot_of(types[_OBJECT], _PY_TP_COMPARE):
             part = FAILED

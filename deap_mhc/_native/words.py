@@ -26,6 +26,11 @@ ints_at, words_at = _pointer_to("int64"), _pointer_to("uint64")
 floats_at, bytes_at = _pointer_to("float64"), _pointer_to("uint8")
 
 
+@instruction("int64(float64)")
+def bits_of(builder: Any, result: Any, value: Any) -> Any:
+    return builder.bitcast(value, result)
+
+
 @instruction("int64(uint64)")
 def count_bits(builder: Any, result: Any, word: Any) -> Any:
     return builder.ctpop(word)

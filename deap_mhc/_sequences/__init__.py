@@ -1,1 +1,1 @@
-"""MHC on sequences, one step to a module: read, encode, align, cut, swap."""
+"""MHC on sequences, one step to a module: encode, align, cut, swap."""

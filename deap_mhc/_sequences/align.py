@@ -1,8 +1,8 @@
 """Step 2: draw one of the best alignments, by `sweep` and `draw`, or by `anchors`.
 
 The alignment is written into the sheet, after the codes, as a *path*: i and j after each column,
-from (0, 0) on. A site for one-point crossover is drawn in the same call, since on short genomes
-each further call would add a tenth to the time.
+from (0, 0) on. A site for one-point crossover is drawn in the same call, which spares
+another.
 """
 
 from typing import Any

@@ -4,10 +4,12 @@ From the last cell backwards, every cell on a best path counts its best paths to
 draws its next step in proportion to them. Following those steps from the first cell is a uniform
 draw. Only the steps are kept, two bits a cell, in the place of the table's rows.
 
-Counts outgrow a float, and two cells of one row can differ by more than a float's range. Where a
-count passes 2 ** 500, each needs a scale of its own, and stands for count * 2 ** (500 * scale).
-That is rare, so `scales` may be None, and numba then leaves out the code for them.
+Counts outgrow a float, and two cells of one row can differ by more than a float's range. Then each
+needs a scale of its own, and stands for count * 2 ** (500 * scale). That is rare, so `scales` may
+be None, and numba then leaves out the code for them.
 """
+
+import math
 
 import numpy as np
 
@@ -32,17 +34,17 @@ def _count_row(
     scales: Pointer | None,
     here: int,
     state: Word,
-) -> tuple[Word, Word, Word, bool, Word]:
+) -> tuple[Word, Word, Word, Word]:
     """Count and draw for one row of a strip, whose counts start at `here`.
 
     `diagonal`, `down` and `beside` (to the right) are the cells with such a step onto a best path.
     `right` tells which others can join them. Return all these cells, the two masks of their steps,
-    whether a count needed a scale that it lacks, and the state.
+    and the state.
     """
     there = 65 - here
     cells = takes_a = takes_b = ZERO
     pending = beside | diagonal | down
-    count, too_large = counts[here + 64], False
+    count = counts[here + 64]
     while pending:
         k = highest_bit(pending)
         by_right = count * _FLOAT[beside >> k & ONE]
@@ -61,16 +63,14 @@ def _count_row(
         draw = fraction(state) * count
         takes_a |= np.uint64(draw >= by_down) << k
         takes_b |= np.uint64(draw < by_down + by_diagonal) << k
-        if scales is None:
-            too_large |= count > _UNIT
-        else:
+        if scales is not None:
             scales[here + k] = scale + (count > _UNIT)
             count /= _UNIT if count > _UNIT else 1.0
         counts[here + k] = count
         cells |= ONE << k
         beside = right & (ONE << k >> 1)
         pending = pending ^ ONE << k | beside
-    return cells, takes_a, takes_b, too_large, state
+    return cells, takes_a, takes_b, state
 
 
 @helper
@@ -112,12 +112,12 @@ def draw_steps(
                     scales[here + k] = scales[66 - here + k]
                 below = table.rises[slot] = table.falls[slot] = diagonal
             else:
-                below, table.rises[slot], table.falls[slot], too_large, state = _count_row(
+                below, table.rises[slot], table.falls[slot], state = _count_row(
                     right, diagonal, down, right & border_below, counts, scales, here, state
                 )
-                if too_large:
-                    return False, state
             if below & ONE:
+                if not counts[here] < math.inf:  # an overflow anywhere comes to the border
+                    return False, state
                 counts[border] = counts[here]
                 if scales is not None:
                     scales[border] = scales[here]

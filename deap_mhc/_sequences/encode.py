@@ -35,43 +35,38 @@ _INT = np.dtype(np.int64)
 NOT_READ = -2
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _RECENT = 128
-# For each type of number that equals another by its bits, those of infinity, or 0 if it has none.
-_INFINITY = dict.fromkeys("?bBhHiIlLqQ", 0) | {"e": 0x7C00, "f": 0xFF << 23, "d": 0x7FF << 52}
+_INFINITY = {"e": 0x7C00, "f": 0xFF << 23, "d": 0x7FF << 52}
+# For each type of number that is compared by its bits: its size, and the bits of its infinity.
+_NUMBERS = {code: (np.dtype(code).itemsize, _INFINITY.get(code, 0)) for code in "?bBhHiIlLqQefd"}
 
 
 def encode(a: Any, b: Any, key: Key | None) -> Encoded:
-    """Take the quickest of three ways: plain genes in lists, numbers in buffers, or a dict."""
+    """Take the quickest of three ways: numbers in buffers, plain genes in lists, or a dict."""
+    number = ""
     if key is not None or not (isinstance(a, list) and isinstance(b, list)):
-        if key is None and (code := _number_type(a)) in _INFINITY and code == _number_type(b):
-            return _encode_buffers(memoryview(a), memoryview(b), _INFINITY[code])
-        a, b = as_list(a, key), as_list(b, key)
+        number = _number_type(a) if key is None else ""
+        if number not in _NUMBERS or number != _number_type(b):
+            number, a, b = "", as_list(a, key), as_list(b, key)
     n, m = len(a), len(b)
     sheet = np.empty(3 * (n + m) + 2, _INT)
-    anchors = number_lists(id(a), id(b), TYPES, sheet, n, m) if CAN_READ_ITEMS else NOT_READ
+    if number:
+        width, infinity = _NUMBERS[number]
+        anchors = _number_bytes(b"".join((a, b)), width, infinity, sheet, n, m)
+    else:
+        anchors = number_lists(id(a), id(b), TYPES, sheet, n, m) if CAN_READ_ITEMS else NOT_READ
     if anchors == NOT_READ:
         return _encode_by_dict(as_list(a), as_list(b))
     return sheet, n, m, anchors
 
 
 def _number_type(genome: Any) -> str:
-    """The type code of a flat buffer of numbers, or "" for any other genome."""
+    """The type code of a plain buffer, or "" for any other genome."""
     if isinstance(genome, array):
         return genome.typecode
     if isinstance(genome, np.ndarray):
-        is_flat = genome.ndim == 1 and genome.dtype.isnative and not np.ma.isMaskedArray(genome)
-        return genome.dtype.char if is_flat else ""
+        is_flat = genome.ndim == 1 and genome.flags.c_contiguous and genome.dtype.isnative
+        return genome.dtype.char if is_flat and not hasattr(genome, "mask") else ""
     return "B" if isinstance(genome, bytes | bytearray) else ""
-
-
-def _encode_buffers(a: memoryview, b: memoryview, infinity: int) -> Encoded:
-    with a, b:
-        raw, width = a.tobytes() + b.tobytes(), a.itemsize
-        n, m = a.nbytes // width, b.nbytes // width
-    sheet = np.empty(3 * (n + m) + 2, _INT)
-    anchors = _number_bytes(raw, width, infinity, sheet, n, m)
-    if anchors == NOT_READ:
-        raise MemoryError
-    return sheet, n, m, anchors
 
 
 def _encode_by_dict(a: list[Any], b: list[Any]) -> Encoded:
@@ -80,8 +75,11 @@ def _encode_by_dict(a: list[Any], b: list[Any]) -> Encoded:
         labels = _labels(a + b)
     except TypeError:
         labels = _labels(list(map(hashable, a + b)))
-    numbers = memoryview(array("q", labels))
-    return _encode_buffers(numbers[: len(a)], numbers[len(a) :], 0)
+    sheet = np.empty(3 * len(labels) + 2, _INT)
+    anchors = _number_bytes(array("q", labels).tobytes(), 8, 0, sheet, len(a), len(b))
+    if anchors == NOT_READ:
+        raise MemoryError("no memory is left to align these genomes")
+    return sheet, len(a), len(b), anchors
 
 
 def _labels(genes: list[Any]) -> list[int]:
@@ -95,7 +93,7 @@ def _new_table(n: int) -> tuple[int, int]:
 
     The slots are followed by room for recent objects and their codes, then for each code's hash.
     """
-    bits = highest_bit(np.uint64(n + 1)) + 2
+    bits = highest_bit(np.uint64(n + 1)) + (3 if n < 2048 else 2)
     zeros = (1 << bits) + 2 * _RECENT
     address = allocate(8 * (zeros + n + 1))
     for word in range(zeros if address else 0):
@@ -141,9 +139,9 @@ def number_lists(a: int, b: int, type_list: int, sheet: NDArray, n: int, m: int)
 
 @kernel("int64(Bytes(uint8, 1, 'C', readonly=True), int64, int64, int64[::1], int64, int64)")
 def _number_bytes(raw: bytes, width: int, infinity: int, sheet: NDArray, n: int, m: int) -> int:
-    """Encode n + m numbers of `width` bytes each, lowest byte first."""
+    """Encode n + m numbers of `width` bytes each, lowest byte first, if there are as many."""
     address, bits = _new_table(n)
-    if not address or width > 8 or len(raw) != width * (n + m):
+    if not address or len(raw) != width * (n + m):
         free(address)
         return NOT_READ
     codes, table = ints_at(sheet.ctypes.data), ints_at(address)

@@ -1,9 +1,10 @@
 """All steps in one call, for one-point crossover of two short lists.
 
-On a hundred genes, passing from step to step in Python takes as long as the steps do. This kernel
+On a hundred genes, passing from step to step in Python adds a third to the time. This kernel
 calls the same kernels, and so draws the same site.
 """
 
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -55,11 +56,11 @@ def _shortcut(variant: int) -> Any:
     return draw_cut
 
 
-def _wait(*arguments: Any) -> tuple[int, int]:
+def _wait(variant: int, *arguments: Any) -> tuple[int, int]:
     """Decline, until there have been so many calls that the shortcut is worth compiling."""
-    if next(_calls) == _CALLS_TO_WAIT and CAN_READ_ITEMS:
-        _SHORTCUTS.update({1: _shortcut(1), 2: _shortcut(2)})
+    if next(_calls) >= _CALLS_TO_WAIT and CAN_READ_ITEMS:
+        _SHORTCUTS[variant] = _shortcut(variant).compiled
     return _DECLINED, _DECLINED
 
 
-_SHORTCUTS: dict[int, Any] = {1: _wait, 2: _wait}  # by variant
+_SHORTCUTS: dict[int, Any] = {variant: partial(_wait, variant) for variant in (1, 2)}
