@@ -2,10 +2,11 @@
 
 import random
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from Bio.Align import PairwiseAligner
 from deap import tools
 from rapidfuzz.distance import Indel, Levenshtein
 
-from deap_mhc import CrossoverEvents, align, constants_alike, cxMHC, distance
+from deap_mhc import CrossoverEvents, align, constants_alike, cxMHC, distance, merge
 from problems._individuals import FitnessMax
 
 from ._harness import Pair, Row, Scaling
@@ -22,6 +23,7 @@ ALPHABET = 16
 SIZES = (10, 100, 1000, 10_000)
 WORDS = np.array([f"op{number}" for number in range(ALPHABET)], dtype=object)
 ALIGNER = PairwiseAligner(match_score=0, mismatch_score=-2, gap_score=-1)
+_SOURCE = attrgetter("src_pos")
 
 
 class Genome(list):
@@ -76,9 +78,33 @@ def cut_blocks(a: Any, b: Any, blocks: list[tuple[Any, int, int, int, int]]) -> 
     a[i:], b[j:] = b[j:], a[i:]
 
 
-def on_rapidfuzz(metric: Any) -> Callable[[Any, Any], None]:
-    # rapidfuzz reads a plain list much faster than a subclass, so it gets slices.
-    return lambda a, b: cut_blocks(a, b, metric.opcodes(a[:], b[:]).as_list())
+def as_slice(genes: Any) -> Any:
+    """rapidfuzz reads a plain list much faster than a subclass."""
+    return genes[:]
+
+
+def as_bytes(genes: Any) -> bytes:
+    """For ints under 256. Going through a bytearray is the quickest way there."""
+    return bytes(bytearray(genes[:]))
+
+
+def on_opcodes(metric: Any, read: Callable[[Any], Any]) -> Callable[[Any, Any], None]:
+    """As in cxMHC, the site is uniform among the columns."""
+    return lambda a, b: cut_blocks(a, b, metric.opcodes(read(a), read(b)).as_list())
+
+
+def on_editops(metric: Any, read: Callable[[Any], Any]) -> Callable[[Any, Any], None]:
+    """The least work that cuts along an alignment: choose a place in a, and look up b's."""
+
+    def cross(a: Any, b: Any) -> None:
+        edits = metric.editops(read(a), read(b))
+        i = 1 + int(random.random() * (len(a) - 1))
+        at = bisect_left(edits, i, key=_SOURCE)
+        _, next_i, next_j = edits[at] if at < len(edits) else (None, len(a), len(b))
+        j = next_j - (next_i - i)
+        a[i:], b[j:] = b[j:], a[i:]
+
+    return cross
 
 
 def on_biopython(a: Any, b: Any) -> None:
@@ -95,21 +121,30 @@ def crossover_rows(
             yield Pair(name, make=partial(parents, kind, related, size=size), seconds=0.5, **row)
 
 
-def rows() -> Iterator[Row]:
-    indel = {"beside": "one point on rapidfuzz's Indel.opcodes", "theirs": on_rapidfuzz(Indel)}
-    for kind in KINDS:
+def rapidfuzz_rows(kind: str, sizes: tuple[int, ...], variant: int, call: str) -> Iterator[Row]:
+    """rapidfuzz gets its fastest input: from 100 ints up, bytes."""
+    metric = Levenshtein if variant == 1 else Indel
+    build = on_opcodes if call == "opcodes" else on_editops
+    for size in sizes:
         yield from crossover_rows(
-            kind, SIZES, ours=cxMHC, target=2 if kind == "ints" else 1, **indel
+            kind,
+            (size,),
+            "cxMHC(variant=1)" if variant == 1 else "cxMHC",
+            ours=partial(cxMHC, variant=1) if variant == 1 else cxMHC,
+            beside=f"one point on rapidfuzz's {metric.__name__.rpartition('.')[2]}.{call}",
+            theirs=build(metric, as_bytes if kind == "ints" and size >= 100 else as_slice),
+            target=2 if size >= 100 else 1,
         )
-    yield from crossover_rows(
-        "ints",
-        SIZES,
-        "cxMHC(variant=1)",
-        ours=partial(cxMHC, variant=1),
-        beside="one point on rapidfuzz's Levenshtein.opcodes",
-        theirs=on_rapidfuzz(Levenshtein),
-        target=2,
-    )
+
+
+def rows() -> Iterator[Row]:
+    for variant in (1, 2):
+        for _ in range(200):  # after a hundred calls, short lists get a kernel of their own
+            cxMHC([0, 0, 1], [0, 1, 1], variant=variant)
+    for kind in KINDS:
+        yield from rapidfuzz_rows(kind, SIZES, 2, "opcodes")
+    yield from rapidfuzz_rows("ints", SIZES, 1, "opcodes")
+    yield from rapidfuzz_rows("ints", SIZES, 2, "editops")
     yield from crossover_rows(
         "ints",
         (100, 1000),
@@ -119,14 +154,14 @@ def rows() -> Iterator[Row]:
         target=10,
     )
 
-    yield from crossover_rows("doubles in an array.array", (100,), ours=cxMHC, target=1, **indel)
+    yield from rapidfuzz_rows("doubles in an array.array", (100,), 2, "opcodes")
     yield from crossover_rows(
         "ints",
         (100,),
         "distance",
         ours=distance,
         beside="rapidfuzz's Levenshtein.distance",
-        theirs=lambda a, b: Levenshtein.distance(a[:], b[:]),
+        theirs=lambda a, b: Levenshtein.distance(as_bytes(a), as_bytes(b)),
         target=None,
     )
     yield from scaling_rows()
@@ -139,6 +174,7 @@ def scaling_rows() -> Iterator[Row]:
         "align": align,
         "align, printed": lambda a, b: str(align(a, b)),
         "distance": distance,
+        "merge, one variant": lambda a, b: merge(a, [b]),
         "cxMHC(points=2)": partial(cxMHC, points=2),
         'cxMHC(points="uniform")': partial(cxMHC, points="uniform"),
         "cxMHC(key=constants_alike)": partial(cxMHC, key=constants_alike),

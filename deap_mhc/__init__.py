@@ -4,9 +4,11 @@ from ._alignment import align, distance
 from ._crossover import cxMHC
 from ._display import Alignment
 from ._evolution.events import CrossoverEvents
+from ._evolution.merging import eaMerge
 from ._evolution.mutation import mutEdit
 from ._evolution.steady_state import eaSteadyState
 from ._genes import constants_alike
+from ._merge import merge
 
 __all__ = [
     "Alignment",
@@ -15,6 +17,8 @@ __all__ = [
     "constants_alike",
     "cxMHC",
     "distance",
+    "eaMerge",
     "eaSteadyState",
+    "merge",
     "mutEdit",
 ]

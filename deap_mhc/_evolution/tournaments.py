@@ -1,7 +1,7 @@
 """Who breeds and who is replaced."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,29 +11,32 @@ _COMPARISONS = ("__lt__", "__le__", "__gt__", "__ge__")
 _DRAWN_AT_ONCE = 4096
 
 
+def scorer(example: Any) -> Callable[[Any], Any]:
+    """From such a fitness to what compares as it does, but fastest. NaN is the worst of values."""
+    kind = type(example)
+    if all(getattr(kind, name) is getattr(base.Fitness, name) for name in _COMPARISONS):
+        return _plain_score
+    return lambda fitness: fitness
+
+
+def _plain_score(fitness: Any) -> Any:
+    values = fitness.wvalues
+    if len(values) == 1:
+        return values[0] if values[0] == values[0] else -math.inf
+    return [value if value == value else -math.inf for value in values]
+
+
 class Tournaments:
     """As `tools.selTournament` holds them, but with entrants drawn in bulk and plain scores."""
 
     def __init__(self, population: list[Any], winners: int, losers: int, rng: Any) -> None:
-        kind = type(population[0].fitness)
-        self._by_wvalues = all(
-            getattr(kind, name) is getattr(base.Fitness, name) for name in _COMPARISONS
-        )
+        self._score = scorer(population[0].fitness)
         self._population = population
         self._scores = [self._score(individual.fitness) for individual in population]
         self._elite = max(range(len(population)), key=self._scores.__getitem__)
         generator = np.random.default_rng(int(rng.random() * 2**53))
         self._to_breed = _entrants(generator, len(population), winners)
         self._to_leave = _entrants(generator, len(population), losers)
-
-    def _score(self, fitness: Any) -> Any:
-        """What compares as the fitness does, but fastest. NaN is the worst of values."""
-        if not self._by_wvalues:
-            return fitness
-        values = fitness.wvalues
-        if len(values) == 1:
-            return values[0] if values[0] == values[0] else -math.inf
-        return [value if value == value else -math.inf for value in values]
 
     def winner(self) -> Any:
         scores, entrants = self._scores, next(self._to_breed)

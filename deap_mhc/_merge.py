@@ -1,0 +1,42 @@
+"""`merge`: put together what several variants changed in one genome."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ._edits import Edit, applied
+from ._genes import Key
+from ._genomes import as_list, both_trees
+from ._sequences.edits import sequence_edits
+from ._trees.edits import tree_edits
+
+
+def merge(base: Any, variants: Iterable[Any], *, key: Key | None = None) -> list[Any]:
+    """Return a new list: the base with every variant's edits, the earlier winning where they touch.
+
+    Each variant is aligned with the base, and each run of columns that differ is one edit. Two
+    edits touch if they change the same gene, or insert at the same place, or one inserts among
+    genes that the other changes. Nothing is drawn at random, and no argument is changed. As with a
+    slice, the list holds the very genes of the arguments.
+
+    :param base: Any genome that `cxMHC` or `align` takes. For trees, the list holds the nodes of
+        a well-formed tree.
+    :param variants: Genomes that came from the base, the most wanted first.
+    :param key: Maps a gene to what is aligned. A change that the key ignores is still an edit.
+
+    >>> "".join(merge("a red box", ["a big red box", "a red fox", "a red cox"]))
+    'a big red fox'
+    """
+    genes = as_list(base)
+    taken: list[Edit] = []
+    claimed: set[int] = set()
+    for variant in variants:
+        for edit in edits_between(base, variant, key):
+            if claimed.isdisjoint(edit.claims):
+                taken.append(edit)
+                claimed.update(edit.claims)
+    return applied(genes, taken)
+
+
+def edits_between(base: Any, variant: Any, key: Key | None) -> list[Edit]:
+    find = tree_edits if both_trees(base, variant) else sequence_edits
+    return find(base, variant, key)
