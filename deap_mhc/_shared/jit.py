@@ -113,7 +113,7 @@ def _compile(source: Kernel) -> Any:
 def _introduce_helper(function: Any) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(error_model="numpy", forceinline=True, **_OPTIONS)(function)
+    register_jitable(error_model="numpy", **_OPTIONS)(function)
 
 
 def _introduce_instruction(write: Any) -> None:

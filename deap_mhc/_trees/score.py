@@ -6,11 +6,13 @@ second it either pairs their roots, and then their arguments in order, or skips 
 one root unpaired, with all of its arguments but one.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from .._native.words import larger
-from .._shared.jit import helper
+from .._shared.jit import helper, instruction
 from .encode import ARITY, SIGNATURE, SYMBOL
 from .shape import HEIGHT, PARENT, PLAN, ROW, SIZE, Ints
 
@@ -54,6 +56,12 @@ def make_plan(nodes: Ints, n: int, u: int, order: Ints, reached: Ints, plan: NDA
     plan[_SYMBOLS, -1], plan[_LOWER, -1] = partners, edges
 
 
+@instruction("uint16(uint16, uint16)")
+def _better(builder: Any, result: Any, x: Any, y: Any) -> Any:
+    """`max` of two scores, which compiles sooner."""
+    return builder.select(builder.icmp_unsigned(">", x, y), x, y)
+
+
 @helper
 def score_row(nodes: Ints, u: int, variant: int, plan: NDArray, scores: Scores) -> None:
     """Fill in the best score of subtree `u` with every subtree of the second tree.
@@ -71,17 +79,17 @@ def score_row(nodes: Ints, u: int, variant: int, plan: NDArray, scores: Scores) 
         for at in range(partners):  # pairing u
             scores[spare, at] += scores[below, plan[ARGUMENTS + k, at]]
         for v in range(scores.shape[1]):  # skipping u
-            scores[row, v] = max(scores[row, v], scores[below, v])
+            scores[row, v] = _better(scores[row, v], scores[below, v])
         child += nodes[child, SIZE]
     improved = False
     for at in range(partners):
         skipping, pairing = scores[row, plan[_PARTNERS, at]], scores[spare, at]
-        scores[row, plan[_PARTNERS, at]] = max(skipping, pairing)
+        scores[row, plan[_PARTNERS, at]] = _better(skipping, pairing)
         improved |= pairing > skipping
     if improved:
         for at in range(plan[_LOWER, -1]):  # skipping a node of the second tree
             lower, upper = plan[_LOWER, at], plan[_UPPER, at]
-            scores[row, upper] = max(scores[row, upper], scores[row, lower])
+            scores[row, upper] = _better(scores[row, upper], scores[row, lower])
 
 
 @helper
