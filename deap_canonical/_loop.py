@@ -41,25 +41,20 @@ def eaCanonical(
     max_height: int | None = MAX_HEIGHT,
     rng: Rng = random,
 ) -> tuple[list[gp.PrimitiveTree], tools.Logbook]:
-    """``algorithms.eaSimple`` with canonical generations.
+    """``algorithms.eaSimple`` with elitism, limits on size and canonical generations.
 
-    The toolbox needs ``select``, ``mate``, ``mutate`` and ``evaluate``. A variation that
-    passes ``max_len`` or ``max_height`` is undone, and tried up to three times more. The
-    arguments up to ``verbose``, and the result, are those of ``eaSimple``.
-
-    The defaults are the protocol of Bearpark and Keane (2008), for a toolbox of subtree
-    operators. With ``cxCanonical`` and ``mutRule`` in the toolbox, pass ``replacement=0``.
+    The defaults are the paper's protocol, for a toolbox of subtree operators. With ``cxCanonical``
+    and ``mutRule``, pass ``replacement=0``. A variation that passes a limit is undone, and tried up
+    to three more times.
 
     :param logic: the set's ``Logic``.
-    :param replacement: the share of generations whose parents are put in canonical form.
-    :param canonical_crossover: the share that cross with ``cxCanonical`` instead of
-        ``toolbox.mate``; at most ``replacement``, and by default half of it. With both at
-        zero the loop is conventional GP.
-    :param elite: how many of the best pass unchanged into the next generation.
-    :param target: stop once the first fitness value is this good.
-    :param redraws: how often to mutate a child again while it behaves like an earlier one.
-        This never calls ``evaluate``: trees of pure logic are judged on about 64 inputs
-        or cases, and others by their text. It pays where there are few cases.
+    :param replacement: The share of generations whose parents are put in canonical form.
+    :param canonical_crossover: The share that use the paper's crossover in place of
+        ``toolbox.mate``: at most ``replacement``, and by default half of it.
+    :param elite: How many of the best survive unchanged.
+    :param target: Stop once the first fitness value is this good.
+    :param redraws: How often to mutate a child again while it behaves like an earlier one. This
+        costs no evaluations, and pays where ``logic`` has a few dozen cases.
     :param max_len: the most nodes in a child, or None.
     :param max_height: the same for height. A tree outside a limit goes no further out.
     :param rng: the ``random`` module or a ``random.Random``, for the loop's own draws.

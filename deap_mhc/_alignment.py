@@ -16,9 +16,7 @@ from ._trees.align import align_trees, columns_of
 def align(
     a: Any, b: Any, *, variant: int = 1, key: Key | None = None, rng: Any = random
 ) -> Alignment:
-    """Draw one of the best alignments of two sequences, each with the same chance.
-
-    Two `PrimitiveTree` objects are aligned as trees. The options are those of `cxMHC`.
+    """Draw one of the best alignments of two sequences or trees, with the options of `cxMHC`.
 
     >>> alignment = align("stack", "slacks")
     >>> print(alignment)
@@ -44,9 +42,7 @@ def _places(genes_before: list[int]) -> list[int | None]:
 
 
 def distance(a: Any, b: Any, *, variant: int = 1, key: Key | None = None) -> int:
-    """The cost of a best alignment: a gap costs 1 and a substitution `variant`.
-
-    Variant 1 is the Levenshtein distance. The time follows length times distance.
+    """The cost of a best alignment. At `variant=1` it is the Levenshtein distance.
 
     >>> distance("stack", "slacks"), distance("stack", "slacks", variant=2)
     (2, 3)

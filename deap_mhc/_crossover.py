@@ -32,20 +32,17 @@ def cxMHC(
 ) -> tuple[Any, Any]:
     """Cross two genomes in place along one of their best alignments, and return them.
 
-    This is the operator of Defoin Platel, Clergue and Collard (2003). The alignment is drawn
-    uniformly from all best ones, so what the parents share is in both children, and each child
-    lies between its parents. The cost follows length times distance.
+    This is the operator of Defoin Platel, Clergue and Collard (2003). The parents are two lists,
+    `array.array`s, `bytearray`s, numpy arrays or trees. Only cuts that keep the limits are drawn,
+    and with no such cut the parents stay as they are. A numpy individual keeps its length.
 
-    :param ind1: A list, `array.array`, `bytearray`, numpy array or `PrimitiveTree`.
-    :param ind2: Another of the same kind.
-    :param variant: The cost of a substitution, 1 (MHC1) or 2 (MHC2). A gap costs 1.
-    :param points: The number of cuts between columns, or "uniform" for a coin at each column.
+    :param variant: The cost of a substitution: 1 (MHC1) or 2 (MHC2). A gap costs 1.
+    :param points: The number of cuts, or "uniform" for a coin at each column. On trees, the number
+        of subtree swaps.
     :param key: Maps a gene to what is compared with `==`. The genes themselves are swapped.
-    :param keep_ends: A first or last gene that the parents share stays first or last: only the
-        best alignments that pair it are drawn. False draws from all, as the paper does.
-    :param min_len: With `max_len`, the lengths that children may have. Only cuts that respect
-        them are drawn, so no gene is lost. A parent outside them goes no further out, and a
-        numpy individual keeps its length.
+    :param keep_ends: A first or last gene that the parents share stays first or last. False draws
+        evenly from all best alignments, as the paper does.
+    :param min_len: With `max_len`, the lengths that children may have.
     :param max_height: The height that children may have. It is an error on anything but trees.
     :param rng: Anything with a `random()` method.
 

@@ -17,12 +17,9 @@ _NOTEBOOK_COLUMNS = 2000
 
 @dataclass(frozen=True)
 class Alignment:
-    """What `align` returns. It prints as two rows, with `-` for a gap; Jupyter colours them.
+    """What `align` returns. It prints as two rows, with `-` for a gap, and Jupyter colours them.
 
-    :ivar pairs: The columns in order, each (i, j), with None for a gap.
-    :ivar distance: Their cost.
-    :ivar a: The genes that i counts.
-    :ivar b: The genes that j counts.
+    :ivar pairs: The columns, each (i, j) for `a[i]` and `b[j]`, with None for a gap.
     """
 
     pairs: list[tuple[int | None, int | None]]
@@ -60,10 +57,7 @@ class Alignment:
         )
 
     def plot(self, ax: Any = None) -> Any:
-        """Draw the rows, coloured by kind of column, on `ax` or a new figure; return the axes.
-
-        Genes are written in up to 60 columns. This needs matplotlib, the `plot` extra.
-        """
+        """Draw the rows in colour, and return the axes. Needs the `plot` extra."""
         from matplotlib import pyplot
 
         columns = len(self.pairs)

@@ -14,10 +14,7 @@ _ARRAYS = (np.ndarray, np.void)
 
 
 def constants_alike(gene: Any) -> Any:
-    """A ready `key` that aligns all numeric constants as one instruction, as the paper does.
-
-    A constant is a number other than a bool, or a tree's terminal that holds one. Where the
-    instructions are ints themselves, write a key that tells them from the constants.
+    """A `key` that aligns all numbers except bools as one instruction, as the paper does.
 
     >>> from deap_mhc import distance
     >>> distance(["x", 0.56, "ADD"], ["x", -3, "ADD"], key=constants_alike)

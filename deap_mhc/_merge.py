@@ -13,14 +13,10 @@ from ._trees.edits import tree_edits
 def merge(base: Any, variants: Iterable[Any], *, key: Key | None = None) -> list[Any]:
     """Return a new list: the base with every variant's edits, the earlier winning where they touch.
 
-    Each variant is aligned with the base, and each run of columns that differ is one edit. Two
-    edits touch if they change the same gene, or insert at the same place, or one inserts among
-    genes that the other changes. Nothing is drawn at random, and no argument is changed. As with a
-    slice, the list holds the very genes of the arguments.
+    Each variant is aligned with the base, and each run of differing columns is one edit. Two edits
+    touch if they change the same gene, insert at the same place, or one inserts among genes that
+    the other changes. For trees, the list holds the nodes of a well-typed tree.
 
-    :param base: Any genome that `cxMHC` or `align` takes. For trees, the list holds the nodes of
-        a well-formed tree.
-    :param variants: Genomes that came from the base, the most wanted first.
     :param key: Maps a gene to what is aligned. A change that the key ignores is still an edit.
 
     >>> "".join(merge("a red box", ["a big red box", "a red fox", "a red cox"]))

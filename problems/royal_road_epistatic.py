@@ -1,4 +1,4 @@
-"""The epistatic member of the `problems.royal_road` family, with a `register` of its own."""
+"""The `EpistaticRoad`."""
 
 from problems.royal_road._epistatic import EpistaticRoad, register
 

@@ -1,4 +1,4 @@
-"""The ordered member of the `problems.royal_road` family, with a `register` of its own."""
+"""The `OrderedRoad`."""
 
 from problems.royal_road._ordered import OrderedRoad, register
 

@@ -25,11 +25,10 @@ def canonicalize(
     max_len: int | None = MAX_LEN,
     max_height: int | None = MAX_HEIGHT,
 ) -> tuple[gp.PrimitiveTree]:
-    """Rewrite a tree in place as a chain of IF-THEN rules (Bearpark and Keane, 2008).
+    """Rewrite a tree in place in the form of Bearpark and Keane (2008): a rule for each path.
 
-    The tree behaves as before: on all inputs, or on the ``cases`` of ``logic``. Logic whose
-    form would pass the limits stays as it is, which ``logic.fallbacks`` counts. The cost is
-    the tree's size times its number of paths, of which at most ``max(max_len, 512)`` are tried.
+    The tree behaves as before. Logic stays as it is if its form would pass the limits, or has more
+    than ``max(max_len, 512)`` paths (20,000 at most).
 
     :param max_len: the most nodes that the form may have, or None.
     :param max_height: its greatest height, or None for as tall as ``gp.compile`` takes.

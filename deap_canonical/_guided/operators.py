@@ -45,10 +45,9 @@ def has_wanted(grammar: Grammar) -> bool:
 
 
 def count_errors(tree: gp.PrimitiveTree, *, logic: Logic) -> int:
-    """On how many of the Logic's samples a tree does not give the wanted outcome.
+    """The number of samples on which a tree misses the ``wanted`` outcome.
 
-    It shares its bit columns with the operators, so it is much faster than ``gp.compile``.
-    Raises ValueError if the tree uses state, or fails on a sample.
+    It is much faster than ``gp.compile``. Raises ValueError if the tree uses state or fails.
 
     >>> import operator
     >>> pset = gp.PrimitiveSet("MAIN", 2, "x")

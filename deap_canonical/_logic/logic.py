@@ -22,29 +22,23 @@ from .wanted import Wanted, read_wanted
 class Logic:
     """What the primitives of a set mean. Build it once, after the set is complete.
 
-    Roles are proven from each primitive's code, and names play no part. A primitive that may
-    change state is never called. ``print(logic)`` shows what was found.
-
-    :param pset: any ``gp.PrimitiveSet`` or ``gp.PrimitiveSetTyped``. It is never changed.
-    :param boolean: whether every value in a condition is 0 or 1. An untyped set with gates
-        must say. In a typed set, ``bool`` slots are Boolean wherever that can be proven.
-    :param effects: the only primitives that change state; ``()`` says that none does. The
-        others may still read state. By default, whatever is not proven harmless is an effect.
-    :param roles: roles by primitive name, for what cannot be proven: ``if``, ``and``, ``or``,
-        ``not``, ``xor``, ``nand``, ``nor``, or ``branch`` (the last two arguments are then and
-        else, and the others make the test). Declaring one promises that the primitive changes
-        no state. ``pure`` makes only that promise, and ``effect`` the opposite one.
-    :param samples: typical inputs, as a 2-D array, a DataFrame or rows, with one column for each
+    :param boolean: Whether every value in a condition is 0 or 1. An untyped set with gates must
+        say. With False, ``and_`` and its like are opaque.
+    :param effects: The names of the only primitives that change state. By default, all that are not
+        proven harmless.
+    :param roles: Roles that cannot be proven, by primitive name: ``if``, ``and``, ``or``, ``not``,
+        ``xor``, ``nand``, ``nor`` or ``branch`` (its last two arguments are then and else). A role
+        promises that the primitive changes no state. ``pure`` promises only that, and ``effect``
+        the opposite.
+    :param samples: Typical inputs: a 2-D array, a DataFrame or rows, with a column for each
         argument. They guide variation and are counted in listings.
-    :param wanted: the right outcome for each sample: a truth value, or a label that the set has
-        as a terminal. ``mutRule`` then repairs samples that a tree gets wrong, and ``cxCanonical``
-        donates a rule that is right where the receiver is wrong.
-    :param cases: rows of arguments. Rewritten trees are then kept equal on these inputs only.
-    :param actions: names of terminals that end the evaluation, even inside a condition.
-    :param default: the action meant when a tree reaches none.
-
-    ``calls`` and ``fallbacks`` count, by operator, the trees handled in this process and
-    those on which the operator had to give up on rules.
+    :param wanted: The right outcome for each sample: a truth value, or a label that the set has as
+        a terminal.
+    :param cases: The only inputs that can occur, as a DataFrame or the arguments of each call
+        (``[X.T]`` for primitives on columns). Rewritten trees stay equal on these alone.
+    :param actions: The names of terminals that end the evaluation, even inside a condition.
+    :param default: The action meant when a tree reaches none.
+    :ivar fallbacks: How often each operator had to give up on rules, out of ``calls``.
 
     >>> import operator
     >>> pset = gp.PrimitiveSet("MAIN", 2)
@@ -114,7 +108,7 @@ class Logic:
 
     @property
     def primitives(self) -> list[tuple[str, str]]:
-        """The name and the role of each primitive, as ``print(logic)`` shows them."""
+        """The name and the role of each primitive."""
         readings, found = readings_of(self), []
         for part, meaning in zip(readings.varying.primitives, readings.survey.meanings):
             role = part.role

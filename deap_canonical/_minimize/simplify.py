@@ -19,10 +19,9 @@ _MOST_PASSES = 6
 
 
 def simplify(tree: gp.PrimitiveTree, *, logic: Logic) -> gp.PrimitiveTree:
-    """A new tree of the same class that behaves alike, and is never larger.
+    """A new tree that behaves alike and is never larger, with no valid fitness.
 
-    It is equal on all inputs, or on the ``cases`` of ``logic``. It is short, but not proven to be
-    the shortest. Its fitness, if it has one, is not valid.
+    It is short, but not proven to be the shortest.
 
     >>> import operator
     >>> pset = gp.PrimitiveSetTyped("MAIN", [float], bool, "x")
@@ -44,10 +43,10 @@ def simplify(tree: gp.PrimitiveTree, *, logic: Logic) -> gp.PrimitiveTree:
 
 
 def equivalent(a: gp.PrimitiveTree, b: gp.PrimitiveTree, *, logic: Logic) -> bool:
-    """Whether two trees are sure to behave alike: on all inputs, or on ``logic``'s cases.
+    """Whether two trees are sure to behave alike.
 
-    False can also mean that they differ inside opaque subtrees, as ``x + y`` and ``y + x`` do,
-    or are too large to judge.
+    False can also mean that they differ inside opaque subtrees, as ``x + y`` and ``y + x`` do, or
+    are too large to judge.
 
     >>> import operator
     >>> pset = gp.PrimitiveSetTyped("MAIN", [float, float], bool, "x")

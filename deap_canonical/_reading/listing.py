@@ -22,11 +22,9 @@ from .shortest import Listing, as_written, count_tests, shortest_listing, wholes
 
 
 class Rule(NamedTuple):
-    """One row of a listing.
+    """One row of a listing. ``condition`` is None for the final ELSE.
 
-    ``condition`` is None for the final ELSE. ``outcome`` is an expression, which is a conditional
-    one where the rule holds rules of its own. ``cases`` is how many of the Logic's samples, or
-    else of its cases, the rule decides; it is None without either.
+    ``cases`` counts the samples or cases that the rule decides, if there are any.
     """
 
     condition: str | None
@@ -35,11 +33,7 @@ class Rule(NamedTuple):
 
 
 class Rules(str):
-    """The text of a listing, as ``rules`` returns it.
-
-    ``rows`` holds its rules, of which the first that applies decides. ``notes`` holds the
-    sentences below them, which say what held the listing back.
-    """
+    """The text that ``rules`` returns. ``rows`` holds each ``Rule``, and ``notes`` the remarks."""
 
     rows: tuple[Rule, ...]
     notes: tuple[str, ...]
@@ -48,11 +42,10 @@ class Rules(str):
     _program: Program
 
     def to_python(self, name: str = "program") -> str:
-        """The source of a module with one function, which gives the tree's answers.
+        """The source of a function that gives the tree's answers, for a row or for columns.
 
-        It takes the set's arguments: one row, or columns if the tree takes those. Primitives and
-        terminals are written into it, and any that depend on the rest of your script become
-        keyword parameters. Raises ValueError, with the reason, if the tree cannot be written.
+        Primitives that depend on the rest of your script become keyword parameters. Raises
+        ValueError if the tree cannot be written.
         """
         return self._program.source(name)
 
@@ -68,10 +61,10 @@ class Rules(str):
 
 
 def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
-    """The IF / ELIF / ELSE listing of a tree with the fewest tests that we can find.
+    """The shortest IF / ELIF / ELSE listing of a tree that we can find, as ``Rules``.
 
-    It is exact on all inputs, unless it says otherwise. A rule holds rules of its own where a
-    flat list would have to repeat tests.
+    It is exact on all inputs, unless it says otherwise. A rule holds rules of its own where a flat
+    list would have to repeat tests.
 
     >>> import operator
     >>> pset = gp.PrimitiveSetTyped("MAIN", [float], str, "x")

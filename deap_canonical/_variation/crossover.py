@@ -36,21 +36,18 @@ def cxCanonical(
     max_height: int | None = MAX_HEIGHT,
     rng: Rng = random,
 ) -> tuple[gp.PrimitiveTree, gp.PrimitiveTree]:
-    """Each tree takes one whole rule of the other, placed first (Bearpark and Keane, 2008).
+    """Each tree takes one whole rule of the other and puts it first, in place.
 
-    The trees change in place, and need not be canonical. Where there is no rule to give or no
-    room for it, subtrees are swapped instead, which ``logic.fallbacks`` counts. The cost is at
-    most linear in the parents' sizes.
+    The trees need not be canonical. A child that would pass a limit loses its last rules. Where
+    there is no rule to give, subtrees are swapped. They are also swapped often in sets that combine
+    results, as ``xor`` and ``prog2`` do. With ``wanted`` outcomes, the rule given is right where
+    its receiver is wrong.
 
     :param logic: the set's ``Logic``.
-    :param choose: ``"disagreement"`` looks for an input on which the parents differ, and
-        exchanges the rules that decide it. It tries three inputs, or 64 of the ``samples`` of
-        ``logic``, and leaves alone parents that agree on all. It finds rules below the root
-        too. Where the set combines results in a way that no rule spells, as by ``xor``, a sum
-        or ``prog2``, it swaps subtrees nine times in ten, or half of the time if the
-        samples give it thresholds. ``"any"`` is the paper's crossover, which draws each
-        rule evenly from the chain at the root.
-    :param max_len: the most nodes, or None. A child that would have more loses its last rules.
+    :param choose: ``"disagreement"`` exchanges the rules for an input on which the parents differ,
+        and leaves alone parents that agree on three random inputs or 64 samples. ``"any"`` is the
+        paper's crossover, which draws any rule of the chain at the root.
+    :param max_len: the most nodes, or None.
     :param max_height: the same for height. A tree outside a limit goes no further out.
     :param rng: the ``random`` module or a ``random.Random``.
 

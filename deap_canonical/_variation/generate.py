@@ -22,18 +22,13 @@ _MOST_RULES = 100
 def genRules(
     logic: Logic, min_: int = 1, max_: int = 3, type_: type | None = None, *, rng: Rng = random
 ) -> list[Node]:
-    """A random list of short rules and a default, as nodes for ``gp.PrimitiveTree``.
+    """A random list of ``min_`` to ``max_`` short rules and a default, as nodes for a tree.
 
-    Unlike DEAP's generators, it copes with types that have no terminal or no primitive. Each
-    rule has up to three tests. Where the root cannot hold rules, it is a small tree with such a
-    list in each outermost slot that can.
+    Unlike DEAP's generators, it copes with types that have no terminal or no primitive. With
+    ``samples``, each rule is built around one of them. ``max_`` is at most 100.
 
-    :param logic: the set's ``Logic``. If it has ``samples``, each rule is built around one of
-        them, from thresholds in the ranges of the inputs.
-    :param min_: the fewest rules. A list has fewer only if the set cannot spell more, or if
-        they would be too tall for ``gp.compile``.
-    :param max_: the most rules, up to 100.
-    :param type_: the type of the result; by default the set's.
+    :param logic: the set's ``Logic``.
+    :param type_: The type of the result, by default the set's.
     :param rng: the ``random`` module or a ``random.Random``.
 
     >>> import functools, operator

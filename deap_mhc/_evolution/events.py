@@ -12,19 +12,17 @@ import numpy as np
 
 
 class CrossoverEvents:
-    """A decorator for any `mate` that counts events as Defoin Platel et al. (2003) define them.
+    """Counts what any `mate` does to fitness, through `toolbox.decorate("mate", events)`.
 
     An event is *advantageous* if a child beats both parents, *deleterious* if both parents beat
-    both children, and *neutral* otherwise. Each event evaluates the two children, and any parent
-    without a valid fitness. No fitness is assigned, and the run draws what it would have drawn.
+    both children, and otherwise *neutral*. Each event evaluates the children, and any parent
+    without a valid fitness. Events in other processes are not counted.
 
-    :param evaluate: The run's evaluation function. It must leave the genes as they are.
-    :param weights: Those of the fitness, for individuals that have no `fitness` attribute.
-    :param group: Maps the parents' mean fitness (first objective) to its key in `by_fitness`,
-        such as `round`. By default each value is a key.
-    :param generators: What `evaluate` may draw from, to be put back after it. By default they are
-        `random`, `numpy.random` and the `rng` given to `mate`. Pass `()` if it draws nothing.
-    :ivar by_fitness: For each key, a `Counter` of the three kinds.
+    :param weights: The fitness weights, for individuals without a `fitness`.
+    :param group: Bins the keys of `by_fitness`, for example `round`.
+    :param generators: Those to restore after `evaluate`, so that counting does not change the run.
+        By default, `random`, `numpy.random` and the `rng` of `mate`. `()` is much faster.
+    :ivar by_fitness: A `Counter` of events for each mean fitness of the parents.
 
     >>> from deap import base, tools
     >>> toolbox = base.Toolbox()

@@ -33,16 +33,15 @@ def eaMerge(
 ) -> tuple[list[Any], tools.Logbook]:
     """Improve the best individual by merging, each generation, the mutations that helped.
 
-    A generation is one `toolbox.map` of `len(population)` individuals: a *guess*, which is the
-    best so far with the edits of the last generation's helpful mutants, and mutants of that guess.
-    After a guess that is worse than the best, fewer edits are merged, and the best is mutated.
-    The population, which is changed in place, is then the last generation, best first, and always
-    holds the best so far.
+    The toolbox needs `evaluate` and `mutate`. A generation is one `toolbox.map` of
+    `len(population)` individuals: a *guess*, which is the best so far plus the last generation's
+    helpful edits, and mutants of that guess. A guess that proves worse is undone, and the next
+    merges half as many mutants. No guess is longer, shorter or taller than `mutate` can make an
+    individual.
 
-    The toolbox needs `evaluate` and `mutate`. Small mutations work best. No guess is longer,
-    shorter or taller than `mutate` can make an individual.
+    The population ends as the last generation, best first, and always holds the best so far.
 
-    :param key: Maps a gene to what is aligned, as in `merge`.
+    :param key: As in `merge`.
     :param target: Stop as soon as the first fitness value is this good.
 
     >>> import random

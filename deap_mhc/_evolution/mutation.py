@@ -31,22 +31,19 @@ def mutEdit(
     max_len: int | None = None,
     rng: Any = random,
 ) -> tuple[Any]:
-    """Edit a genome in place, and return it in a tuple.
+    """Edit a sequence in place, and return it in a tuple.
 
-    Each of the five edits happens at most once, with its own probability, at a uniform place.
+    Each of five edits happens at most once, with its own probability, at a random place. Insertions
+    and deletions that together would pass a limit are left out. A numpy individual keeps its
+    length, so raise `subpb` for one.
 
-    :param individual: A list, `array.array`, `bytearray` or numpy array.
-    :param gene: Called with no argument for each new gene. One that an array cannot hold as it
-        is, such as 0.7 among ints, is an error and changes nothing.
-    :param inspb: The probability of inserting a new gene.
-    :param delpb: The probability of deleting a gene.
-    :param subpb: The probability of replacing a gene with a new one.
-    :param duppb: The probability of repeating a segment right after itself.
-    :param cutpb: The probability of deleting a segment.
-    :param segment: A segment has from 1 to this many genes.
-    :param min_len: With `max_len`, the lengths that the result may have. Growth and shrinkage
-        that together would pass a limit are left out. A genome outside the limits goes no
-        further out, and a numpy individual keeps its length.
+    :param gene: Returns a new gene. One that an array would change, such as 0.7 among ints, is an
+        error.
+    :param inspb: The probability of inserting a gene. `delpb` deletes one, and `subpb` replaces
+        one.
+    :param duppb: The probability of repeating a segment right after itself. `cutpb` deletes one.
+    :param segment: The most genes in a segment.
+    :param min_len: With `max_len`, the lengths that the result may have.
     :param rng: Anything with a `random()` method.
 
     >>> mutEdit(list("abcdef"), lambda: "X", inspb=1, delpb=0, subpb=0, rng=random.Random(1))

@@ -30,14 +30,13 @@ def eaSteadyState(
 ) -> tuple[list[Any], tools.Logbook]:
     """`algorithms.eaSimple` in steady state: each child replaces the loser of a tournament.
 
-    The best is never lost. A generation is as many children as the population holds.
-    The toolbox needs `evaluate`, `mate` and `mutate`. Parents come from its `select`, or from
-    tournaments if it has none.
+    The best is never lost. A generation is as many children as the population holds. Parents come
+    from tournaments, or from `toolbox.select` if there is one. That is called for each pair, so one
+    that sorts the population is slow.
 
-    :param tournsize: The size of the loop's own tournaments. At 1, anyone may be replaced.
+    :param tournsize: The size of the loop's own tournaments.
     :param target: Stop as soon as the first fitness value is this good.
-    :param batch: How many children are bred, and given to `toolbox.map`, before they enter the
-        population. Raise it to keep a pool of workers busy.
+    :param batch: How many children go to `toolbox.map` at once. Raise it for a pool of workers.
     :param rng: Anything with a `random()` method, for the loop's own draws.
     """
     _check(population, toolbox, cxpb, mutpb, target)

@@ -1,4 +1,4 @@
-"""Homology Driven Fitness: the OneMax of linear genomes (Defoin Platel et al., 2003)."""
+"""Homology Driven Fitness: match a hidden sequence (Defoin Platel et al., 2003)."""
 
 from typing import TYPE_CHECKING
 

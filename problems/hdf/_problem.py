@@ -11,7 +11,7 @@ from problems._limits import MOST_GENES, check_whole
 
 
 class HDF:
-    """Fitness is the Levenshtein distance to `target`, and is minimised.
+    """Fitness is the Levenshtein distance to `target`.
 
     >>> HDF([1, 2, 3]).evaluate([1, 3, 3, 0])
     (2,)
@@ -36,8 +36,7 @@ def register(
     """Register `gene`, `individual`, `population` and `evaluate`.
 
     :param n: Genes are the ints 0 to n - 1. By default n is 16, or the genes are the target's.
-    :param size: The length of the random target, which `seed` fixes.
-    :param target: Your own target, in place of a random one.
+    :param target: Your own, in place of `size` random genes that `seed` fixes.
     :param init_len: A new individual has from 1 to this many genes.
     """
     letters: Sequence[Any] = range(16 if n is None else check_whole("n", n))

@@ -1,4 +1,4 @@
-"""Even parity on the stack machine: true where an even number of the inputs are."""
+"""Even parity on the stack machine."""
 
 from typing import TYPE_CHECKING
 

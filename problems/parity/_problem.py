@@ -14,10 +14,9 @@ _DEAP_GATES = ("AND", "OR", "XOR", "NOT")
 
 
 class Parity:
-    """Fitness is the number of the 2**bits cases that a program gets wrong, and is minimised.
+    """Fitness is the number of cases wrong.
 
-    With `xor`, new genes are drawn from the gates of DEAP's parity example. Without it they are
-    Koza's AND, OR, NAND and NOR, which is far harder.
+    The gates are AND, OR, XOR and NOT, or without `xor` the far harder AND, OR, NAND and NOR.
 
     >>> Parity(2).evaluate(["x0", "x1", "XOR", "NOT"])
     (0,)
@@ -46,7 +45,10 @@ class Parity:
 
 
 def register(toolbox: Any, *, bits: int = 6, xor: bool = True, init_len: int = 50) -> Parity:
-    """Register `gene`, `individual` (of 1 to `init_len` genes), `population` and `evaluate`."""
+    """Register `gene`, `individual`, `population` and `evaluate`.
+
+    :param init_len: A new individual has from 1 to this many genes.
+    """
     problem = Parity(bits, xor=xor)
     problem.machine.register(toolbox, init_len=init_len)
     toolbox.register("evaluate", problem.evaluate)

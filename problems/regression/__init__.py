@@ -1,4 +1,8 @@
-"""Symbolic regression on the stack machine, scored on points that the search never sees."""
+"""Symbolic regression on the stack machine.
+
+`FUNCTIONS` holds quartic, sextic, nguyen5, nguyen7, keijzer11 and pagie1, each sampled at 64
+training and 256 held-out points. An error below `SOLVED` is only rounding.
+"""
 
 from typing import TYPE_CHECKING
 

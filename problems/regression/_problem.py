@@ -34,10 +34,10 @@ FUNCTIONS = {
 
 
 class Regression:
-    """Fitness is the RMS error over the standard deviation of the training targets, minimised.
+    """Fitness is the RMS error over the targets' standard deviation, so their mean scores 1.
 
-    A program's output first goes through the least-squares line to the training targets, so
-    the search need not find their scale or offset. Predicting their mean scores 1.
+    A program's output first goes through a least-squares line, so the search need not find the
+    targets' scale or offset.
 
     >>> problem = Regression(Machine(["x"]), [[0], [1], [2]], [1, 4, 13], [[3]], [28])
     >>> problem.formula(["x", "DUP", "MUL"])
@@ -56,15 +56,16 @@ class Regression:
         self._fitter = LineFitter(self.X, self.y)
 
     def evaluate(self, individual: Sequence[Gene]) -> tuple[float]:
-        """The error on the training points, infinite if the program overflows on any."""
+        """The training error, infinite after an overflow."""
         output = self.machine.run_columns(individual, self._columns)
         return (self._fitter.fit(output).error,)
 
     def test_error(self, individual: Sequence[Gene]) -> float:
-        """The same error on the held-out points."""
+        """The held-out error."""
         return self._fitter.error(self.predict(individual, self.X_test), self.y_test)
 
     def predict(self, individual: Sequence[Gene], X: ArrayLike) -> Floats:
+        """The results for new points."""
         return self.machine.run(self._scaled(individual), as_table("X", X))
 
     def formula(self, individual: Sequence[Gene]) -> str:
@@ -98,12 +99,11 @@ def register(
 ) -> Regression:
     """Register `gene`, `individual`, `population` and `evaluate`.
 
-    :param function: One of `FUNCTIONS`, sampled uniformly. With no data either, the quartic.
-    :param X: Your own points, a row each, with their targets in `y`.
-    :param held_out: The share of your points that is kept for `test_error`.
-    :param seed: Fixes the sample, or the split of your points.
-    :param inputs: Names for the columns, by default x0, x1 and so on.
-    :param operations: Those that new genes are drawn from, by default all.
+    :param function: One of `FUNCTIONS`, by default the quartic.
+    :param X: Your own points, a row each, with targets `y` and column names `inputs`.
+    :param held_out: The share of them kept for `test_error`. `seed` fixes the split.
+    :param operations: Those that new genes use. With all of them, expect a close fit and not the
+        exact formula.
     :param init_len: A new individual has from 1 to this many genes.
     """
     generator = np.random.default_rng(seed)

@@ -1,5 +1,10 @@
 """The wall-following robot of Bearpark and Keane (2008).
 
+``PSET`` has IF, AND, OR and NOT, eight ``SENSORS`` that are true beside an obstacle, and four
+``ACTIONS``. The first action that a tree reaches ends the step, even inside a condition, and
+reaching none means WAIT. Of the ``WORLDS``, empty, pillar and 2pillars are the paper's, and cross,
+stairs and alcoves are ours.
+
 >>> from problems import robot
 >>> robot.load("empty").evaluate(robot.parse("IF(F, LEFT, MOVE)"))
 (7168,)

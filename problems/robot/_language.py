@@ -39,7 +39,7 @@ for _action in ("MOVE", "RIGHT", "LEFT", "WAIT"):
 
 
 def parse(text: str) -> gp.PrimitiveTree:
-    """The tree that prints as ``text``. Unlike ``from_string``, it never evaluates a word."""
+    """The tree that prints as ``text``."""
     words = re.findall(r"[^\s(),]+", text)
     if unknown := [word for word in words if word not in PSET.mapping]:
         raise ValueError(f"{unknown[0]!r} is not in robot.PSET")

@@ -15,7 +15,9 @@ WORLDS = tuple(MAPS)
 
 
 def load(world: str | PathLike[str] = "2pillars", *, fuel: int = 80) -> World:
-    """One of ``WORLDS``, or a map in a file or as text: ``#`` is an obstacle and ``.`` is free."""
+    """One of ``WORLDS``, or a map in a file or a string, with ``#`` for obstacle and ``.`` for
+    free.
+    """
     return World(read_map(world), fuel)
 
 
@@ -26,7 +28,7 @@ def register(
     fuel: int = 80,
     max_len: int = 400,
 ) -> World:
-    """Register ``individual``, ``population`` and ``evaluate``. Fitness is maximised.
+    """Register ``individual``, ``population`` and a maximised ``evaluate``. Returns the world.
 
     :param max_len: A new tree has at most this many nodes.
     """

@@ -21,10 +21,11 @@ MOST_FUEL = 10_000_000
 
 
 class World:
-    """The robot's task on one map: from every gate, visit every cell beside an obstacle.
+    """One map, on which the robot must visit every *target*: a free cell beside an obstacle.
 
-    All beyond the map's edge is obstacle. ``logic`` has the sensor patterns that occur here
-    as its cases, and ``max_score`` is gates times targets, whether or not a robot can reach it.
+    It starts from every *gate* (a free cell and a heading), with ``fuel`` actions each time.
+    ``max_score`` is gates times targets, which may be out of reach. ``logic`` has the map's sensor
+    patterns as its cases.
     """
 
     def __init__(self, obstacles: NDArray[np.bool_], fuel: int = 80) -> None:
@@ -65,17 +66,14 @@ class World:
         return "".join("".join(row) + "\n" for row in np.where(self.obstacles, "#", "."))
 
     def evaluate(self, individual: Any) -> tuple[int]:
-        """The targets that a tree over ``PSET`` visits, summed over all gates."""
+        """The targets visited, summed over all gates."""
         total = _kernels.score(_encode(individual), self._sensors, self._gates, self.fuel)
         if total < 0:
             raise ValueError(_MALFORMED)
         return (total,)
 
     def path(self, tree: Any, start: Gate | None = None) -> list[Gate]:
-        """The gates passed from ``start`` until the fuel or the targets run out.
-
-        The default start is the free cell nearest the middle of the map, facing west.
-        """
+        """The gates passed from ``start``, by default the middle of the map facing west."""
         table = _kernels.action_table(_encode(tree), self._sensors)
         if not len(table):
             raise ValueError(_MALFORMED)
@@ -94,11 +92,11 @@ class World:
         return gates
 
     def draw(self, tree: Any, start: Gate | None = None) -> str:
-        """The tree's path on the map, as text."""
+        """That path as text."""
         return _drawing.as_text(self.obstacles, self.targets, self.path(tree, start))
 
     def plot(self, tree: Any, start: Gate | None = None, *, ax: Any = None) -> Any:
-        """Plot the tree's path on the map, and return the axes. Needs the ``plot`` extra."""
+        """That path on matplotlib axes."""
         return _drawing.on_axes(self.obstacles, self.targets, self.path(tree, start), ax)
 
 

@@ -1,7 +1,4 @@
-"""The Royal Road for linear genomes (Defoin Platel, Clergue and Collard, 2003), and two of ours.
-
-`register` is the paper's road. `royal_road_ordered` and `royal_road_epistatic` register the others.
-"""
+"""The Royal Road of Defoin Platel et al. (2003), and two variants of ours."""
 
 from typing import TYPE_CHECKING
 

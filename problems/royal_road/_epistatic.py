@@ -17,13 +17,10 @@ def check_epistasis(epistasis: int, n: int) -> int:
 
 
 class EpistaticRoad(RoyalRoad):
-    """Each letter's partners are the next `epistasis` letters, round the alphabet.
+    """A block is worth 1 if the next `epistasis` letters have blocks too.
 
-    A block is worth 1 if all its partners have blocks too. Otherwise it is worth a number from
-    [0, 1) that `seed` fixes for each set of partners present, as on an NK landscape. So a new block
-    can make a genome worse, the optimum is still all blocks, and epistasis 0 is the plain road.
-
-    :ivar worth: By letter and then by set of partners, whose bit i is letter + 1 + i.
+    Otherwise it is worth a random fraction that depends on which of them do, so a new block can
+    harm.
     """
 
     def __init__(self, n: int, k: int, epistasis: int, seed: int) -> None:
@@ -45,7 +42,7 @@ class EpistaticRoad(RoyalRoad):
 def register(
     toolbox: Any, *, n: int = 8, k: int = 3, epistasis: int = 2, seed: int = 0, init_len: int = 50
 ) -> EpistaticRoad:
-    """Register `gene`, `individual`, `population` and `evaluate`, as `royal_road` does."""
+    """As `royal_road.register`."""
     road = EpistaticRoad(n, k, epistasis, seed)
     road.register(toolbox, init_len)
     return road

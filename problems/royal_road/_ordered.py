@@ -8,7 +8,7 @@ from problems.royal_road._plain import RoyalRoad
 
 
 class OrderedRoad(RoyalRoad):
-    """Only the longest series of blocks whose letters rise counts, whatever lies between them.
+    """Only the longest series of blocks with rising letters counts.
 
     >>> road = OrderedRoad(n=3, k=2)
     >>> road.blocks([0, 0, 1, 1, 2, 2]), road.blocks([1, 1, 0, 0, 2, 2])
@@ -24,7 +24,7 @@ class OrderedRoad(RoyalRoad):
 
 
 def register(toolbox: Any, *, n: int = 8, k: int = 3, init_len: int = 50) -> OrderedRoad:
-    """Register `gene`, `individual`, `population` and `evaluate`, as `royal_road` does."""
+    """As `royal_road.register`."""
     road = OrderedRoad(n, k)
     road.register(toolbox, init_len)
     return road

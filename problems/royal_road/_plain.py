@@ -11,9 +11,9 @@ WORST = 100_000.0
 
 
 class RoyalRoad:
-    """A block is `k` equal genes in a row, anywhere. Each of `n` letters should have one.
+    """Each of `n` letters needs a block, which is `k` equal genes in a row.
 
-    Fitness is minimised: `WORST` with no block, and 0 with all.
+    Fitness falls from `WORST` with no block to 0 with all.
 
     >>> road = RoyalRoad(n=4, k=3)
     >>> road.blocks([3, 3, 3, 1, 0, 0, 0, 0]), road.evaluate([3, 3, 3, 1, 0, 0, 0, 0])
@@ -41,7 +41,7 @@ class RoyalRoad:
 
 
 def register(toolbox: Any, *, n: int = 8, k: int = 5, init_len: int = 50) -> RoyalRoad:
-    """Register `gene`, `individual`, `population` and `evaluate`. Genes are the ints 0 to n - 1.
+    """Register `gene`, `individual`, `population` and `evaluate`.
 
     :param init_len: A new individual has from 1 to this many genes.
     """

@@ -62,12 +62,12 @@ class _Machine:
         return self.operations[int(rng.random() * len(self.operations))]
 
     def register(self, toolbox: Any, *, init_len: int = 50) -> None:
-        """Register `gene`, `individual` (of 1 to `init_len` genes) and `population`."""
+        """Register `gene`, `individual` and `population`."""
         register_population(toolbox, self._individual, init_len)
         toolbox.register("gene", self.gene)
 
     def formula(self, program: Sequence[Gene]) -> str:
-        """Return what the program computes. A value that it uses twice is named first."""
+        """What the program computes, without dead code."""
         genes = list(program)
         return formula(genes, _kernels.link(self._assemble(genes)).tolist(), self.inputs)
 
@@ -87,10 +87,9 @@ class _Machine:
 
 
 class Machine(_Machine):
-    """A machine for numbers. A gene is an operation's name, an input's name, or a number.
+    """A machine for numbers, whose new constants come from the range `constants`.
 
-    The result is the top of the stack, or 0. `DIV` by zero gives 1, `LOG` and `SQRT` take the
-    absolute value, and `LOG` of zero gives 0. `gene` draws constants from the range `constants`.
+    `DIV` by zero gives 1, `LOG` and `SQRT` take the absolute value, and `LOG` of zero gives 0.
 
     >>> machine = Machine(["x"])
     >>> program = ["ADD", "x", 0.5, "SUB", "DUP", "MUL"]
@@ -116,17 +115,17 @@ class Machine(_Machine):
         self.constants = constants
 
     def run(self, program: Sequence[Gene], cases: ArrayLike) -> NDArray[np.float64]:
-        """Return the program's result for each row of `cases`."""
+        """The program's result for each row of `cases`."""
         return self.run_columns(program, self.columns(cases))
 
     def columns(self, cases: ArrayLike) -> NDArray[np.float64]:
-        """Lay out cases, a row each, once for many calls of `run_columns`."""
+        """Lay out cases once, for many calls of `run_columns`."""
         return self._transposed(cases, float)
 
     def run_columns(
         self, program: Sequence[Gene], columns: NDArray[np.float64]
     ) -> NDArray[np.float64]:
-        """`run`, on cases that `columns` has laid out."""
+        """`run`, on cases so laid out."""
         return _kernels.run_numbers(self._assemble(program), columns)
 
     def _operand(self, rng: Any) -> Gene:
@@ -136,7 +135,7 @@ class Machine(_Machine):
 
 
 class BooleanMachine(_Machine):
-    """A machine for truth values, which runs 64 cases to a machine word. It has no constants.
+    """A `Machine` for truth values, without constants.
 
     >>> machine = BooleanMachine(["a", "b"])
     >>> machine.formula(["a", "b", "XOR", "NOT"])
@@ -149,18 +148,18 @@ class BooleanMachine(_Machine):
     _HAS_CONSTANTS = False
 
     def run(self, program: Sequence[Gene], cases: ArrayLike) -> NDArray[np.bool_]:
-        """Return the program's result for each row of `cases`."""
+        """As `Machine.run`."""
         table = np.asarray(cases, bool)
         words = self.run_columns(program, self.columns(table))
         return np.unpackbits(words.view(np.uint8), count=len(table)).view(bool)
 
     def columns(self, cases: ArrayLike) -> NDArray[np.uint64]:
-        """Pack cases, a row each, once for many calls of `run_columns`. False fills the rest."""
+        """Pack cases into bits. False fills the last word."""
         packed = np.packbits(self._transposed(cases, bool), axis=1)
         return np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64)
 
     def run_columns(
         self, program: Sequence[Gene], columns: NDArray[np.uint64]
     ) -> NDArray[np.uint64]:
-        """`run`, on cases that `columns` has packed. The result is packed as `np.packbits` does."""
+        """The result is packed as by `np.packbits`."""
         return _kernels.run_bits(self._assemble(program), columns)

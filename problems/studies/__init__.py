@@ -1,13 +1,4 @@
-"""Many seeded runs of named configurations, with statistics, plots and a resumable store.
-
-``_compare`` takes a study through these stages:
-
-1. ``_identity`` digests all that each configuration can reach.
-2. ``_store`` reads the folder, ``_folder`` sorts its runs by configuration, and ``_reuse`` decides
-   which of them still hold.
-3. ``_running`` carries out the rest: here, on workers or on Dask.
-4. ``_study`` holds the records, and has ``_tables`` and ``_curves`` show them.
-"""
+"""Many seeded runs of named configurations, with statistics, plots and a resumable store."""
 
 from problems.studies._compare import compare
 from problems.studies._differences import Difference

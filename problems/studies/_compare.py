@@ -35,22 +35,25 @@ def compare(
     timeout: float | None = None,
     trust_stored: bool = False,
 ) -> Study:
-    """Call ``run(seed, **settings)`` for each named configuration, on the same seeds.
+    """Call ``run(seed, **settings)`` for each named configuration, and return a ``Study``.
 
-    ``run`` returns a dict of JSON values with ``best`` and, to fill the table and the plots,
-    ``solved``, ``evaluations``, ``size``, ``best_by_generation``, ``size_by_generation`` and
-    ``evaluations_by_generation``. ``random`` and ``numpy.random`` are seeded before each call.
-    A run that raises, crashes or runs out of time goes to ``Study.failures`` with a warning;
-    if all do, this raises ``StudyError``.
+    ``random`` and ``numpy.random`` are seeded before each call. ``run`` returns a dict of JSON or
+    numpy values, with these keys and any of your own:
+
+    - ``best``: the best fitness. Only this key is required.
+    - ``solved`` and ``size``: whether the run succeeded, and the size of its best.
+    - ``evaluations``: the count up to the success, or else to the end.
+    - ``best_by_generation``, ``size_by_generation``, ``evaluations_by_generation``: lists for the
+      plots, the last a running total.
 
     :param runs: The seeds are ``seed`` to ``seed + runs - 1``.
-    :param jobs: Worker processes; by default, one a core. 1 runs in the calling process,
-        which a run that crashes then ends.
-    :param out: A folder that keeps each run in ``runs.jsonl``. Stored runs are reused if nothing
-        that they depend on has changed, and one of them comes out the same again.
+    :param jobs: Worker processes, by default one for each core. 1 runs in the calling process, as a
+        debugger needs, so a run that crashes ends that process.
+    :param out: A folder that stores each finished run, to resume from.
     :param scheduler: The address of a Dask scheduler, in place of ``jobs``.
-    :param timeout: The seconds that one run may take. Runs then always go to worker processes.
-    :param trust_stored: Reuse the runs stored with the same name and settings, unchecked.
+    :param timeout: The seconds that one run may take. Runs then always go to workers.
+    :param trust_stored: Reuse, unchecked, the newest runs with the same name, function name and
+        settings.
 
     >>> import random
     >>> def throw(seed, sides):

@@ -13,12 +13,12 @@ from problems.studies._store import Record
 
 @dataclass(frozen=True)
 class Difference:
-    """One field of two configurations. What does not apply is NaN.
+    """What `Study.test` returns. What does not apply is NaN.
 
     :ivar welch: The two-sided p of Welch's t-test.
     :ivar rank: The two-sided p of the Mann-Whitney U test.
-    :ivar effect: Vargha and Delaney's A: the chance that a run of the first has the larger
-        value, with a tie counting half.
+    :ivar effect: Vargha and Delaney's A: the chance that a run of the first configuration has the
+        larger value, with ties counting half.
     """
 
     welch: float

@@ -22,7 +22,7 @@ def figure_class() -> Any:
 
 
 def check_figure_path(path: str | os.PathLike[str]) -> None:
-    """Refuse, before any run is spent, a picture that could not be saved."""
+    """Refuse a picture that could not be saved."""
     path = Path(path)
     formats = figure_class()().canvas.get_supported_filetypes()
     if path.suffix[1:].lower() not in formats:
@@ -47,7 +47,7 @@ def figure(
     size: tuple[float, float] | None = None,
     **subplot_options: Any,
 ) -> Iterator[Any]:
-    """Yield matplotlib axes, as ``subplots`` does, and save the figure to ``path`` afterwards."""
+    """A context that yields matplotlib axes, and then saves their figure."""
     check_figure_path(path)
     drawing = new_figure(rows, columns, size)
     yield drawing.subplots(rows, columns, **subplot_options)

@@ -19,7 +19,7 @@ class StudyError(RuntimeError):
 
 
 def read_runs(folder: str | os.PathLike[str]) -> list[Record]:
-    """Every run stored in a study's folder, oldest first, whatever its settings or format.
+    """Every run stored in a study's folder, oldest first.
 
     >>> import tempfile
     >>> from problems.studies import compare

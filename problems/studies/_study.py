@@ -20,7 +20,7 @@ _BOOKKEEPING = ("format", "run", "settings", "provenance")
 
 @dataclass(frozen=True)
 class Failure:
-    """A run that gave no result. It counts in no statistic, and the same study tries it again."""
+    """A run that gave no result."""
 
     name: str
     seed: int
@@ -44,7 +44,7 @@ def _seed_list(seeds: list[int]) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Study:
-    """``records[name]`` holds a configuration's runs in order of seed. Print it for the tables.
+    """What `compare` returns. `records[name]` holds a configuration's runs in order of seed.
 
     >>> study = Study({"a": [{"best": 1}, {"best": 2}], "b": [{"best": 3}, {"best": 5}]})
     >>> study.table()
@@ -74,7 +74,7 @@ class Study:
         return Summary.of(self.records[name])
 
     def test(self, first: str, second: str, field: str = "best") -> Difference:
-        """Welch's t-test, the Mann-Whitney rank test and the effect size, on any numeric field."""
+        """The `Difference` between two configurations in any numeric field."""
         return Difference.of(self.records[first], self.records[second], field)
 
     def table(self, *fields: str) -> Table:
@@ -86,10 +86,7 @@ class Study:
         return tests_table(self.records, fields)
 
     def to_frame(self) -> Any:
-        """A pandas DataFrame with a row for each run: its configuration, seed, fields and settings.
-
-        A setting that shares a field's name is in the column ``settings.NAME``.
-        """
+        """A DataFrame with each run's configuration, seed, fields and settings."""
         import pandas
 
         runs = [(name, run) for name, group in self.records.items() for run in group]
@@ -113,7 +110,7 @@ class Study:
         average: str = "median",
         by: str = "generation",
     ) -> None:
-        """Draw a field that is a list by generation on matplotlib axes. See ``plot``."""
+        """Draw one field's curves on matplotlib axes."""
         draw_curves(self.records, field, ax, average, by)
 
     def plot(
@@ -123,10 +120,10 @@ class Study:
         average: str = "median",
         by: str = "generation",
     ) -> Any:
-        """Save fitness and, if the runs gave it, size. Without a path, return the figure.
+        """Save the curves of fitness and size, or return the figure if there is no path.
 
         :param average: "median" or "mean".
-        :param by: "generation", or "evaluations" if the runs gave ``evaluations_by_generation``.
+        :param by: "generation" or "evaluations".
         """
         if path is not None:
             check_figure_path(path)

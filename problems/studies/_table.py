@@ -42,7 +42,7 @@ class Figures(str):
 
 @dataclass(frozen=True, repr=False)
 class Table:
-    """Rows of text and numbers. Text stays text: markup and spreadsheet formulas are escaped.
+    """Rows of text and numbers. Markup and spreadsheet formulas in the text are escaped.
 
     :ivar plain: The same table with one unrounded number to a cell, for CSV and pandas.
 
@@ -62,11 +62,12 @@ class Table:
         return "\n".join("  ".join(row).rstrip() for row in self._padded(cell))
 
     def markdown(self) -> str:
+        """A Markdown table."""
         rows = self._padded(lambda value: _MARKUP.sub(r"\\\g<0>", cell(value)))
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     def csv(self) -> str:
-        """Numbers keep all their digits here, each in a cell of its own."""
+        """CSV text."""
         table, text = self.plain or self, io.StringIO()
         rows = [table.header, *table.rows]
         csv.writer(text).writerows([_csv_cell(value) for value in row] for row in rows)
@@ -90,7 +91,7 @@ class Table:
         return "\n".join([*lines, *(rf"{row} \\" for row in rows), r"\hline", r"\end{tabular}"])
 
     def html(self) -> str:
-        """A ``table`` element, as Jupyter shows it."""
+        """An HTML table."""
         sides = ["right" if numeric else "left" for numeric in self._numeric_columns()]
 
         def line(row: Sequence[Any], tag: str) -> str:
@@ -107,7 +108,7 @@ class Table:
     _repr_html_ = html
 
     def to_frame(self) -> Any:
-        """A pandas DataFrame of the numbers that ``csv`` writes."""
+        """A pandas DataFrame."""
         import pandas
 
         table = self.plain or self
@@ -116,7 +117,7 @@ class Table:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a ``.tex``, ``.csv``, ``.md``, ``.html`` or ``.txt`` file.
 
-        Any other name is a stem, and gives both ``stem.md`` and ``stem.csv``.
+        Any other name gives both ``NAME.md`` and ``NAME.csv``.
         """
         is_stem = Path(path).suffix.lower() not in FORMATS
         for ending in (".md", ".csv") if is_stem else ("",):

@@ -1,4 +1,4 @@
-"""Read a table file, as people and spreadsheets save it, into a DataFrame of typed columns."""
+"""Read a table file as people and spreadsheets save it."""
 
 from problems.table_file._reader import read_table
 

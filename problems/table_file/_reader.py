@@ -28,16 +28,16 @@ _EXACT = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 
 def read_table(path: str | PathLike[str]) -> pd.DataFrame:
-    """The table in a UTF-8 text file. Its index holds the line on which each row starts.
+    """The table in a UTF-8 text file, as a DataFrame indexed by line number.
 
-    Cells are separated by commas, semicolons, tabs, bars or spaces. Titles above the header and
-    blank rows are skipped, and without a header the columns are x0, x1 and so on.
+    Commas, semicolons, tabs, bars or spaces separate the cells. Titles and blank rows are skipped,
+    and without a header the columns are x0, x1 and so on. A column holds numbers (`1,234.5` or
+    `1.234,5`; a currency sign or `%` is dropped), truth values, dates (zones become UTC) or
+    categories (`male` and `Male` become one). An empty cell is missing. So are `NA`, `null`, `?`
+    and the like, except among categories.
 
-    A column is `int64`, `float64`, `bool` (`boolean` if any value is missing), `datetime64[us]`
-    or `category`. An empty cell is missing. So are NA, NaN, null, ? and the like, except in a
-    column of categories.
-
-    :raises ValueError: If the file is ambiguous or malformed. It names the line and the fix.
+    :raises ValueError: If the file is malformed or ambiguous, as with text among numbers or a date
+        whose day could be its month. The message names the line and the fix.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
