@@ -21,7 +21,7 @@ from .sites import pick_site
 from .splice import Splice, fitted, put
 
 # The shares of the edits. A set gets those of each kind that it has a use for.
-_OF_RULES = Counter(add=7, narrow=3, overrule=2, widen=2, reaim=2, drop=3, promote=1)
+_OF_RULES = Counter(add=5, narrow=6, overrule=2, widen=5, reaim=3, drop=2, promote=1)
 _OF_OPAQUE_PARTS = Counter(regrow=9, wrap=1, hoist=1, relabel=1)
 _OF_COMBINATIONS = Counter(regrow=20, wrap=40, hoist=20, relabel=20)
 _OF_CONSTANTS = Counter(nudge=8)
