@@ -24,7 +24,6 @@ _ROWS: dict[str, tuple[int, dict[str, Any]]] = {
     "multiplexer": (100, {"problem": "multiplexer"}),
     "parity": (30, {"problem": "parity"}),
     "ant": (30, {"problem": "ant"}),
-    "2pillars": (100, {"problem": "2pillars", "redraws": 10}),
     **{world: (30, {"problem": world, "redraws": 0}) for world in ("cross", "stairs", "alcoves")},
     **{table: (30, {"problem": table}) for table in _rule_problems.TABLES},
 }
