@@ -48,14 +48,17 @@ def _has_fractions(column: Column) -> bool:
 def constant_between(low: float, high: float, threshold: Threshold) -> float:
     """The shortest constant with which a test parts ``low`` from ``high``."""
     equal_goes_low = bool(threshold.relation & EQUAL) == bool(threshold.relation & LESS)
-    end, middle = low if equal_goes_low else high, low / 2 + high / 2
-    constant = end
-    size = math.floor(math.log10(max(abs(low), abs(high))))
-    for digits in range(-min(size + 1, 307), 17 - size):
-        if low < round(middle, digits) < high:
-            constant = round(middle, digits) + 0.0  # not -0.0
-            break
-        if round(end, digits) == end:
-            break
+    constant = shortest_between(low, high, low if equal_goes_low else high)
     takes_ints = issubclass(threshold.slot, int | np.integer)
     return int(constant) if takes_ints and constant.is_integer() else constant
+
+
+def shortest_between(low: float, high: float, end: float) -> float:
+    """The number of fewest digits in the middle half of a gap, or ``end`` if that has fewer."""
+    middle, size = low / 2 + high / 2, math.floor(math.log10(max(abs(low), abs(high))))
+    for digits in range(-min(size + 1, 307), 17 - size):
+        if abs(round(middle, digits) - middle) < high / 4 - low / 4:
+            return round(middle, digits) + 0.0  # not -0.0
+        if round(end, digits) == end:
+            break
+    return end

@@ -7,7 +7,17 @@ from .._variation.grow import Rng, pick
 from .bank import Bank
 from .grow import Stakes, grown, pruned
 from .guide import Guide
-from .ledger import Condition, Ledger, SampledRule, Subtree, has, passing, passing_all, useful
+from .ledger import (
+    Condition,
+    Ledger,
+    SampledRule,
+    Subtree,
+    has,
+    is_same,
+    passing,
+    passing_all,
+    useful,
+)
 from .sharpen import Sharpener
 
 Rules = list[SampledRule]
@@ -69,6 +79,20 @@ class Editor:
         rule = rules.pop(self._any_rule())
         rules.insert(pick(range(len(rules)), self._rng), rule)
         return rules
+
+    def factor(self) -> Rules:
+        """Let one early rule take the samples that fail a test, so later ones can drop it."""
+        form, last = self._guide.form, self._any_rule()
+        shared, index = pick(self._rules[last].tests, self._rng), pick(range(last + 1), self._rng)
+        failing = passing(shared.negated(), self._ledger.reaching[index])
+        outcome = self._guide.majority(failing)
+        rules = [*self._rules[:index], form.rule([shared.negated()], outcome)]
+        for rule in self._rules[index:]:
+            tests = [test for test in rule.tests if not is_same(test, shared)]
+            rules.append(rule if len(tests) == len(rule.tests) else form.rule(tests, rule.outcome))
+            if not tests:
+                break
+        return useful(rules, self._ledger.within)
 
     def widen(self) -> Rules:
         """Drop a test. A rule that loses its only one ends the list."""

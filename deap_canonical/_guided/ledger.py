@@ -40,6 +40,10 @@ def passing_all(tests: list[Condition], within: int) -> int:
     return within
 
 
+def is_same(test: Condition, other: Condition) -> bool:
+    return test.truth == other.truth and test.code.rows == other.code.rows
+
+
 def without(rows: int, others: int) -> int:
     """``rows & ~others``, which is slow on long ints."""
     return rows ^ (rows & others)

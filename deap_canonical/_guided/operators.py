@@ -31,6 +31,7 @@ _SHARES: dict[_Edit, int] = {
     Editor.replace: 3,
     Editor.regrow: 3,
     Editor.refit: 2,
+    Editor.factor: 2,
     Editor.sharpen: 1,
     Editor.reaim: 1,
     Editor.widen: 1,

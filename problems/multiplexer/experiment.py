@@ -19,7 +19,7 @@ OPERATORS = ("guided", "rules", "subtree")
 # A generation of the guided search, for its record.
 _STEPS = 100
 _POPULATION = 300
-_POLISH_A_BIT, _MOST_POLISH = 40, 2500
+_POLISH_A_BIT, _MOST_POLISH = 75, 2500
 
 
 def run(
