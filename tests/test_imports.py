@@ -26,7 +26,7 @@ def test_help_loads_nothing_heavy():
 
 
 @pytest.mark.parametrize(
-    "name", ["hdf", "multiplexer", "parity", "regression", "robot", "royal_road"]
+    "name", ["hdf", "multiplexer", "parity", "regression", "robot", "royal_road", "table"]
 )
 def test_a_problem_lists_and_gives_its_exports(name):
     package = importlib.import_module(f"problems.{name}")
@@ -38,7 +38,7 @@ def test_a_problem_lists_and_gives_its_exports(name):
 def test_importing_the_operators_loads_no_numba():
     loaded = loaded_by("import deap_canonical, deap_mhc")
     assert "deap_mhc" in loaded
-    assert not loaded & {"numba", "matplotlib", "problems"}
+    assert not loaded & {"numba", "matplotlib", "pandas", "problems", "sklearn"}
 
 
 @pytest.mark.parametrize("package", ["deap_canonical", "deap_mhc"])

@@ -14,6 +14,7 @@ _MODULES = [
     "problems.regression._command",
     "problems.parity._command",
     "problems.multiplexer._command",
+    "problems.table._command",
     "problems.papers._command",
 ]
 

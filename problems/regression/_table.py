@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from problems.stack_machine import ARITHMETIC, GATES, STACK
-from problems.table_file import read_table
+from problems.table_file import find_column, read_table
 
 _MOST_CATEGORIES = 12
 _EPOCH = pd.Timestamp("1970-01-01")
@@ -17,7 +17,7 @@ _EPOCH = pd.Timestamp("1970-01-01")
 def read_points(path: Path, target: str | None, tell: Callable[[str], Any]) -> dict[str, Any]:
     """`X`, `y` and `inputs`. It calls `tell` with each thing that it leaves out or converts."""
     table = read_table(path)
-    target = _find(table, target)
+    target = find_column(table, target, "--target")
     if not pd.api.types.is_numeric_dtype(table[target]) or table[target].isna().all():
         raise ValueError(
             f"{path}: the column to predict, {target!r}, does not hold numbers; "
@@ -39,17 +39,6 @@ def read_points(path: Path, target: str | None, tell: Callable[[str], Any]) -> d
     tell(f"Predicting {target!r} from {len(table):,} rows.")
     X = np.column_stack([values.to_numpy(float) for values in inputs.values()])
     return {"X": X, "y": table[target].to_numpy(float), "inputs": list(inputs)}
-
-
-def _find(table: pd.DataFrame, target: str | None) -> str:
-    if target is None:
-        return table.columns[-1]
-    if target in table:
-        return target
-    matches = [name for name in table.columns if name.casefold() == target.casefold()]
-    if len(matches) != 1:
-        raise ValueError(f"--target must be one of {', '.join(table.columns)}, got {target!r}")
-    return matches[0]
 
 
 def _why_useless(column: "pd.Series[Any]") -> str | None:

@@ -1,0 +1,1 @@
+"""RuleListClassifier beside other learners of small models."""

@@ -1,0 +1,13 @@
+"""From a table to a short list of rules. Needs the ``tables`` extra."""
+
+from importlib.util import find_spec
+
+if not find_spec("sklearn"):
+    raise ImportError("tables need scikit-learn: pip install 'deap-canonical-mhc[tables]'")
+
+from ._classifier import RuleListClassifier
+
+__all__ = ["RuleListClassifier"]
+
+# Pickles then hold the public name, whatever becomes of the modules behind it.
+RuleListClassifier.__module__ = __name__

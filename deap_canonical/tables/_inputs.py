@@ -1,0 +1,83 @@
+"""Check the table, the labels and the weights that a user gives."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from .._logic.wanted import MOST_OUTCOMES
+
+MOST_ROWS, MOST_COLUMNS = 20_000_000, 2000
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """``X`` as a DataFrame, without a copy where it is one or an array."""
+    shape: Any = getattr(X, "shape", ())
+    if len(shape) == 2 and (shape[0] > MOST_ROWS or shape[1] > MOST_COLUMNS):
+        raise ValueError(
+            f"a table has at most {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, "
+            f"got {shape[0]:,} rows and {shape[1]:,} columns"
+        )
+    if isinstance(X, pd.DataFrame) and not X.empty:
+        return X
+    if not shape and not hasattr(X, "__array__"):
+        return as_table(np.array(X, object).reshape(np.shape(X) or -1))  # or 1 beside "a" is text
+    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
+
+
+def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The classes in order, and the number of each row's class."""
+    if y is None:
+        raise ValueError("a rule list requires y to be passed, but the target y is None")
+    is_mixed = isinstance(y, list | tuple) and len(set(map(type, y))) > 1
+    has_text = is_mixed and any(isinstance(label, str) for label in y)
+    y = column_or_1d(np.array(y, object) if has_text else np.asarray(y), warn=True)
+    if len(y) != rows:
+        raise ValueError(f"y has {len(y):,} labels, but X has {rows:,} rows")
+    if missing := int(pd.isna(y).sum()):
+        raise ValueError(f"y contains NaN: {missing:,} rows lack a label; leave those rows out")
+    if y.dtype.kind in "fc":
+        with np.errstate(invalid="ignore"):
+            check_classification_targets(y)
+    numbers, classes = pd.factorize(y, sort=True)
+    if len(classes) > MOST_OUTCOMES:
+        raise ValueError(f"y has {len(classes):,} classes, and may have {MOST_OUTCOMES:,}")
+    return np.asarray(classes, y.dtype), numbers
+
+
+def read_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
+    """How many rows each one counts for. Whole numbers are counts, and others are shares."""
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = np.asarray(sample_weight, float)
+    weights = weights if weights.ndim else np.full(rows, weights)
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {rows:,} rows")
+    if not np.isfinite(weights).all() or weights.min() < 0:
+        raise ValueError("each sample_weight must be a finite number of at least 0")
+    if not weights.any():
+        raise ValueError("every sample_weight is zero")
+    return weights if (weights == weights.round()).all() else weights / weights[weights > 0].mean()
+
+
+def class_factors(class_weight: Any, classes: NDArray[Any], totals: NDArray[Any]) -> NDArray[Any]:
+    """The factor on each class's weight. The factors leave the sum of ``totals`` as it is."""
+    if class_weight is None:
+        return np.ones(len(classes))
+    if isinstance(class_weight, dict):
+        labels = classes.tolist()
+        unknown = [label for label in class_weight if label not in labels]
+        # A fold of a cross-validation may lack a class that the whole table has.
+        if unknown and any(label not in class_weight for label in labels):
+            raise ValueError(f"class_weight names {unknown[0]!r}, which is not among {labels}")
+        factors = np.array([class_weight.get(label, 1) for label in labels], float)
+    elif isinstance(class_weight, str) and class_weight == "balanced":
+        factors = 1 / np.where(totals > 0, totals, np.inf)
+    else:
+        raise ValueError(f"class_weight must be None, 'balanced' or a dict, got {class_weight!r}")
+    if not np.isfinite(factors).all() or factors.min() < 0 or not factors @ totals:
+        raise ValueError("class_weight must hold finite numbers of at least 0, and not only zeros")
+    return factors * totals.sum() / (factors @ totals)

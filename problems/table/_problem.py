@@ -1,0 +1,82 @@
+"""The set, the logic and the evaluator of `RuleListClassifier`, for a loop of your own."""
+
+import random
+from typing import Any
+
+import numpy as np
+from deap import gp
+from numpy.typing import NDArray
+
+from deap_canonical import mutRule, rules
+from deap_canonical.tables._inputs import as_table
+from deap_canonical.tables._language import Label, count_tests
+from deap_canonical.tables._search import PRICE, Scorer
+from deap_canonical.tables._training import Training
+from problems._genomes import population
+from problems._individuals import TreeMin
+
+
+class Table:
+    """Fitness is the square root of a tree's errors, plus `price` for each test, and is minimised.
+
+    :ivar pset: A typed set that compares the columns with constants, and gives a label.
+    :ivar logic: Its `Logic`, with up to 50,000 of the rows as samples, and their labels as wanted.
+
+    >>> problem = Table([[1.0], [2.0], [3.0]], ["low", "low", "high"])
+    >>> tree = gp.PrimitiveTree.from_string("'low'", problem.pset)
+    >>> problem.errors(tree), problem.predict(tree, [[9.0]]).tolist()
+    (1, ['low'])
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        price: float = PRICE,
+        sample_weight: Any = None,
+        class_weight: Any = None,
+    ) -> None:
+        if not 0 <= price < np.inf:
+            raise ValueError(f"price must be a number of at least 0, got {price!r}")
+        self.price, self._training = price, Training(X, y, sample_weight, class_weight)
+        self._scorer = Scorer(self._training.pset, self._training.sample)
+        self.pset, self.logic = self._training.pset, self._scorer.logic
+
+    def errors(self, tree: gp.PrimitiveTree) -> int:
+        """Among the samples of `logic`."""
+        return self._scorer.errors(tree)
+
+    def tests(self, tree: gp.PrimitiveTree) -> int:
+        return count_tests(tree)
+
+    def evaluate(self, tree: gp.PrimitiveTree) -> tuple[float]:
+        return (self._scorer.cost(self.errors(tree), count_tests(tree), self.price),)
+
+    def predict(self, tree: gp.PrimitiveTree, X: Any) -> NDArray[Any]:
+        """The tree's label for each row of a table that has the columns of the first one."""
+        table, columns = as_table(X), self._training.columns
+        if self._training.by_name and table is X:
+            table = table[[column.name for column in sorted(columns)]]
+        if table.shape[1] != len(columns):
+            raise ValueError(f"X has {table.shape[1]} columns, and must have {len(columns)}")
+        labels = gp.compile(tree, self.pset)(*[column.values(table) for column in columns])
+        return np.broadcast_to(labels, len(table)).copy()
+
+    def rules(self, tree: gp.PrimitiveTree) -> str:
+        """A tree as text, which is exact on all rows."""
+        return rules(tree, logic=self.logic)
+
+    def individual(self) -> TreeMin:
+        """A list of one rule, more often than not."""
+        tree = TreeMin([random.choice(self.pset.terminals[Label])])
+        return mutRule(tree, logic=self.logic)[0]
+
+
+def register(toolbox: Any, X: Any, y: Any, **options: Any) -> Table:
+    """Register `individual`, `population` and `evaluate`. The options are those of `Table`."""
+    problem = Table(X, y, **options)
+    toolbox.register("individual", problem.individual)
+    toolbox.register("population", population, toolbox.individual)
+    toolbox.register("evaluate", problem.evaluate)
+    return problem
