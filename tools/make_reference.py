@@ -13,10 +13,12 @@ from typing import Any
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 MODULES = [
     "deap_canonical",
+    "deap_canonical.tables",
     "deap_mhc",
     "problems.studies",
     "problems.table_file",
     "problems.robot",
+    "problems.table",
     "problems.multiplexer",
     "problems.hdf",
     "problems.royal_road",

@@ -39,24 +39,18 @@ def mutRule(
     max_height: int | None = MAX_HEIGHT,
     rng: Rng = random,
 ) -> tuple[gp.PrimitiveTree]:
-    """Add, narrow, widen, re-aim, drop or reorder one rule, or nudge a constant, in place.
+    """Add, narrow, widen, drop or move one rule, change its outcome, or nudge a constant, in place.
 
-    Most edits follow a random input to the rule that decides it, and change what happens to
-    that input. New tests and outcomes are grown from the set, so a lone terminal can grow into
-    a list. The tree need not be canonical, and its rules need not be at the root. Where the set
-    combines results in a way that no rule spells, as by ``xor``, a sum or ``prog2``, at least
-    half of the edits change a subtree of the rule. The cost is at most linear in its size.
+    Most edits follow a random input to the rule that decides it. With ``samples`` that input is one
+    of them, and with ``wanted`` it is mostly one that the tree gets wrong. Any tree will do, even a
+    lone terminal. A child that would pass a limit loses its last rules. In sets that combine
+    results, as ``xor`` and ``prog2`` do, at least half of the edits change a subtree.
 
-    :param logic: the set's ``Logic``. If it has ``samples``, the input is one of them, new
-        tests compare an input with a threshold from its own range, and thresholds move on that
-        scale. Other constants move to a nearby value that their own generator draws. If it has
-        ``wanted`` too, most edits repair a sample that the tree gets wrong.
-    :param max_len: the most nodes, or None. A child that would have more loses its last rules.
+    :param logic: the set's ``Logic``.
+    :param max_len: the most nodes, or None.
     :param max_height: the same for height. A tree outside a limit goes no further out.
     :param rng: the ``random`` module or a ``random.Random``. Ephemeral constants still draw from
         their own function.
-
-    A tree that no edit can change stays as it is, which ``logic.fallbacks`` counts.
 
     >>> import operator
     >>> pset = gp.PrimitiveSet("MAIN", 3, "x")
