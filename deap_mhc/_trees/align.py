@@ -136,7 +136,7 @@ def _align_and_cut(
     plans = np.empty((plan_count, ARGUMENTS + widest, m + 1), np.uint32)
     for plan in range(plan_count):
         make_plan(nodes, n, examples[plan], order, scratch, plans[plan])
-    scores, filled = np.empty((row_count + 1, m + 31 & -32), np.uint16), 0  # whole vectors
+    scores, filled = np.empty((row_count, m + 31 & -32), np.uint16), 0  # whole vectors
     for u in range(n - 1, -1, -1):
         if nodes[u, ROW] == filled:
             score_row(nodes, u, variant, plans[nodes[u, PLAN]], scores)

@@ -19,7 +19,8 @@ from .shape import HEIGHT, PARENT, PLAN, ROW, SIZE, Ints
 Scores = NDArray[np.uint16]
 
 # The rows of a plan. The last column holds the number of partners and the number of edges.
-_SYMBOLS, _PARTNERS, _LOWER, _UPPER, ARGUMENTS = range(5)
+# _SUMS is room to add up scores. Adding into neighbouring 16-bit cells stalls some processors.
+_SYMBOLS, _PARTNERS, _LOWER, _UPPER, _SUMS, ARGUMENTS = range(6)
 
 
 @helper
@@ -68,22 +69,22 @@ def score_row(nodes: Ints, u: int, variant: int, plan: NDArray, scores: Scores) 
 
     The inner loops have no branches, and unsigned indices spare them numba's check of the sign.
     """
-    row, spare = np.uint64(nodes[u, ROW]), np.uint64(len(scores) - 1)
+    row = np.uint64(nodes[u, ROW])
     partners, symbol, child = plan[_SYMBOLS, -1], np.uint32(nodes[u, SYMBOL]), u + 1
     for at in range(partners):
-        scores[spare, at] = 2 if plan[_SYMBOLS, at] == symbol else 2 - variant
+        plan[_SUMS, at] = 2 if plan[_SYMBOLS, at] == symbol else 2 - variant
     for v in range(scores.shape[1]):
         scores[row, v] = 0
     for k in range(nodes[u, ARITY]):
         below = np.uint64(nodes[child, ROW])
         for at in range(partners):  # pairing u
-            scores[spare, at] += scores[below, plan[ARGUMENTS + k, at]]
+            plan[_SUMS, at] += scores[below, plan[ARGUMENTS + k, at]]
         for v in range(scores.shape[1]):  # skipping u
             scores[row, v] = _better(scores[row, v], scores[below, v])
         child += nodes[child, SIZE]
     improved = False
     for at in range(partners):
-        skipping, pairing = scores[row, plan[_PARTNERS, at]], scores[spare, at]
+        skipping, pairing = scores[row, plan[_PARTNERS, at]], plan[_SUMS, at]
         scores[row, plan[_PARTNERS, at]] = _better(skipping, pairing)
         improved |= pairing > skipping
     if improved:
