@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from .._shared.jit import helper, instruction
-from .words import Pointer, bits_of, ints_at, to_int
+from .._shared.words import Pointer, bits_of, ints_at, to_int
 
 FAILED = -1  # which is no length, address or hash
 

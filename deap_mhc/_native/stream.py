@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._shared.jit import helper
-from .words import Word
+from .._shared.words import Word
 
 
 @helper

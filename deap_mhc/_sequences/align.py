@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from .._native.cpython import allocate, free
 from .._native.stream import start_stream
-from .._native.words import bytes_at, floats_at, ints_at, smaller, to_int, words_at
 from .._shared.jit import kernel
 from .._shared.options import UNLIMITED
+from .._shared.words import bytes_at, floats_at, ints_at, smaller, to_int, words_at
 from .anchors import TANGLED, draw_anchored_path
 from .cut import draw_site
 from .draw import TWO_ROWS, draw_steps, follow_steps

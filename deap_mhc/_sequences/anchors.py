@@ -7,8 +7,8 @@ two anchors a whole rectangle of cells lies on best paths, and counting them wou
 import math
 
 from .._native.stream import advance, fraction
-from .._native.words import Pointer, Word, smaller, to_int
 from .._shared.jit import helper
+from .._shared.words import Pointer, Word, smaller, to_int
 
 TANGLED = -1
 _NEGLIGIBLE = 1e-30

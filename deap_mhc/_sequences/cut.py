@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native.stream import advance, fraction, start_stream
-from .._native.words import Pointer, Word, ints_at, larger, smaller, to_int
 from .._shared.jit import helper, kernel
+from .._shared.words import Pointer, Word, ints_at, larger, smaller, to_int
 
 _TRIES = 32
 

@@ -14,8 +14,8 @@ import math
 import numpy as np
 
 from .._native.stream import advance, fraction
-from .._native.words import ONE, ZERO, Pointer, Word, highest_bit, larger, smaller
 from .._shared.jit import helper
+from .._shared.words import ONE, ZERO, Pointer, Word, highest_bit, larger, smaller
 from .sweep import NextRow, Table, mark_genes
 
 _UNIT = 2.0**500

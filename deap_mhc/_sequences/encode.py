@@ -23,8 +23,8 @@ from .._native.cpython import (
     list_size,
     plain_hash,
 )
-from .._native.words import highest_bit, ints_at, to_int
 from .._shared.jit import helper, kernel
+from .._shared.words import highest_bit, ints_at, to_int
 from .anchors import count_anchors
 
 # The *sheet*, the two lengths, and what `count_anchors` says. A sheet holds the codes of both

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from .._native.cpython import CAN_READ_ITEMS, TYPES, list_size
-from .._native.words import larger, smaller
 from .._shared.jit import kernel
+from .._shared.words import larger, smaller
 from .align import BY_TABLE, SHORT, by_anchors
 from .anchors import TANGLED
 from .encode import NOT_READ, number_lists

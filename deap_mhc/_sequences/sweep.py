@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._native.words import ALL_BITS, ONE, ZERO, Pointer, Word, count_bits, larger, smaller
 from .._shared.jit import helper
+from .._shared.words import ALL_BITS, ONE, ZERO, Pointer, Word, count_bits, larger, smaller
 
 # From a row's rises and falls, the matches of the next gene and a carry: the next row's rises and
 # falls, the next carry, and the cells whose step down, or diagonally, wastes nothing.

@@ -8,8 +8,8 @@ import numpy as np
 from .._genes import Key
 from .._genomes import as_list
 from .._native.stream import advance, fraction, start_stream
-from .._native.words import larger
 from .._shared.jit import helper, kernel
+from .._shared.words import larger
 from .cut import AFTER_SKIP, PAIRED, list_cuts
 from .encode import ARITY, FIELDS, INT, SIGNATURE, SYMBOL, encode
 from .score import ARGUMENTS, Scores, assign_rows, make_plan, score_row, sort_by_height

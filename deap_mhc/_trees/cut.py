@@ -1,7 +1,7 @@
 """Step 3: list the pairs of aligned subtrees that may be swapped, and are worth it."""
 
-from .._native.words import larger, smaller
 from .._shared.jit import helper
+from .._shared.words import larger, smaller
 from .encode import LABEL, TYPE
 from .shape import DEPTH, HEIGHT, SIZE, Ints
 

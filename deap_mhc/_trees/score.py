@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native.words import larger
 from .._shared.jit import helper, instruction
+from .._shared.words import larger
 from .encode import ARITY, SIGNATURE, SYMBOL
 from .shape import HEIGHT, PARENT, PLAN, ROW, SIZE, Ints
 

@@ -7,8 +7,8 @@ record (see `encode`), and then its place in its tree.
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native.words import larger
 from .._shared.jit import helper
+from .._shared.words import larger
 from .encode import ARITY, FIELDS
 
 Ints = NDArray[np.int32]

@@ -3,13 +3,11 @@
 A program's code has two words for each instruction: its opcode, and the bits of its constant.
 """
 
-from typing import Any
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_mhc._shared.jit import kernel
+from deap_mhc._shared.jit import helper, kernel
+from deap_mhc._shared.words import Pointer, floats_at
 from problems.stack_machine import _instructions as op
 
 Ints = NDArray[np.int64]
@@ -17,10 +15,6 @@ Floats = NDArray[np.float64]
 Words = NDArray[np.uint64]
 
 _BLOCK = 256  # cases at a time, so that memory does not grow with their number
-
-# A function that only kernels call. It makes no array, so it need count no references to any.
-_LEAF_OPTIONS: dict[str, Any] = {"forceinline": True, "error_model": "numpy", "_nrt": False}
-_leaf = numba.njit(**_LEAF_OPTIONS)
 
 
 @kernel("i8[:, ::1](i8[::1])")
@@ -69,15 +63,15 @@ def link(code: Ints) -> Ints:
     return steps[:count]
 
 
-@_leaf
+@helper
 def _check_inputs(code: Ints, inputs: int) -> None:
     for opcode in code[::2]:
         if opcode - op.FIRST_INPUT >= inputs:
             raise ValueError("columns must have a row for each input")
 
 
-@_leaf
-def _compute(opcode: int, a: Floats, b: Floats, out: Floats, width: int) -> None:
+@helper
+def _compute(opcode: int, a: Pointer, b: Pointer, out: Pointer, width: int) -> None:
     """A loop for each operation, so that the compiler can vectorise it."""
     if opcode == op.ADD:
         for i in range(width):
@@ -104,23 +98,27 @@ def _compute(opcode: int, a: Floats, b: Floats, out: Floats, width: int) -> None
                 out[i] = np.sin(a[i]) if opcode == op.SIN else np.cos(a[i])
 
 
-@_leaf
+@helper
 def _run_blocks(code: Ints, steps: Ints, values: Floats, columns: Floats, output: Floats) -> None:
-    """Inputs are read where they are. Only the other steps use their rows of `values`."""
+    """Inputs are read where they are. Only the other steps use their rows of `values`.
+
+    Rows are passed by address, since counting references to slices costs more than the sums.
+    """
+    rows = np.empty(len(steps), np.int64)
     for start in range(0, len(output), _BLOCK):
         width = min(_BLOCK, len(output) - start)
         for step in range(len(steps)):
-            left, right = steps[step, 1], steps[step, 2]
-            if left >= 0:
-                first = code[2 * steps[left, 0]] - op.FIRST_INPUT
-                second = code[2 * steps[right, 0]] - op.FIRST_INPUT
-                a = columns[first, start:] if first >= 0 else values[left]
-                b = columns[second, start:] if second >= 0 else values[right]
-                _compute(code[2 * steps[step, 0]], a, b, values[step], width)
-        last, block = code[2 * steps[-1, 0]] - op.FIRST_INPUT, output[start:]
-        result = columns[last, start:] if last >= 0 else values[-1]
+            opcode = code[2 * steps[step, 0]]
+            if opcode >= op.FIRST_INPUT:
+                offset = (opcode - op.FIRST_INPUT) * columns.strides[0] + 8 * start
+                rows[step] = np.int64(columns.ctypes.data) + offset
+            else:
+                rows[step] = np.int64(values.ctypes.data) + step * values.strides[0]
+            if steps[step, 1] >= 0:
+                a, b = floats_at(rows[steps[step, 1]]), floats_at(rows[steps[step, 2]])
+                _compute(opcode, a, b, floats_at(rows[step]), width)
         for i in range(width):
-            block[i] = result[i]
+            output[start + i] = floats_at(rows[-1])[i]
 
 
 @kernel("f8[::1](i8[::1], f8[:, ::1])")
@@ -137,7 +135,7 @@ def run_numbers(code: Ints, columns: Floats) -> Floats:
     return output
 
 
-@_leaf
+@helper
 def _gate(opcode: int, a: int, b: int) -> int:
     if opcode == op.AND:
         return a & b

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._shared.jit import instruction
+from .jit import instruction
 
 Word = Any  # a uint64, since signed arithmetic must not overflow
 Pointer = Any  # indexed like an array, and far cheaper to make and to compile
