@@ -2,9 +2,11 @@
 
 import math
 import numbers
+import pickle
 from collections.abc import Callable
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 Key = Callable[[Any], Any]
@@ -32,6 +34,14 @@ def constants_alike(gene: Any) -> Any:
 def is_terminal(gene: Any) -> bool:
     """Whether this is a leaf of a tree, from DEAP or from a library that follows it."""
     return hasattr(gene, "conv_fct")
+
+
+def is_copy(old: Any, new: Any) -> bool:
+    """For objects without `==`, which a clone makes unequal: whether their contents agree."""
+    try:
+        return bool(cloudpickle.dumps(old) == cloudpickle.dumps(new))
+    except (pickle.PicklingError, TypeError):
+        return True  # then nothing is known to differ
 
 
 def values_of(values: Any) -> Any:

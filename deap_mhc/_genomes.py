@@ -76,6 +76,12 @@ def as_list(genome: Any, key: Key | None = None) -> list[Any]:
     return list(values_of(genome) if isinstance(genome, np.ndarray | array) else genome)
 
 
+def attributes_of(individual: Any) -> dict[str, Any]:
+    """What an individual carries beside its genes and its fitness."""
+    attributes = getattr(individual, "__dict__", {})
+    return {name: value for name, value in attributes.items() if name != "fitness"}
+
+
 def overwrite(genome: Any, genes: list[Any]) -> None:
     """Give a genome these genes, in place. A numpy array needs as many as it has."""
     if isinstance(genome, np.ndarray):

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-import numpy as np
 from deap import tools
 
 from .._alignment import distance
 from .._edits import Edit, applied
-from .._genes import Key
-from .._genomes import as_list, check_changeable, overwrite
+from .._genes import Key, is_copy
+from .._genomes import as_list, attributes_of, check_changeable, overwrite
 from .._merge import edits_between
 from .._shared.logbook import Reporter, evaluate_unscored, has_reached
 from .._shared.options import check_target, check_toolbox, whole
 from .cloning import cloner
-from .reach import Reach
+from .reach import Reach, has_fixed_length
 from .tournaments import scorer
 
 _REDRAWS = 10
@@ -37,7 +36,8 @@ def eaMerge(
     `len(population)` individuals: a *guess*, which is the best so far plus the last generation's
     helpful edits, and mutants of that guess. A guess that proves worse is undone, and the next
     merges half as many mutants. No guess is longer, shorter or taller than `mutate` can make an
-    individual.
+    individual. Only genes are merged: a guess has the other attributes of the best, and also its
+    length if one of them, such as `strategy`, has an item for each gene.
 
     The population ends as the last generation, best first, and always holds the best so far.
 
@@ -140,7 +140,7 @@ class _Search:
         return guess
 
     def _fits(self, genes: list[Any]) -> bool:
-        if isinstance(self.best, np.ndarray):
+        if has_fixed_length(self.best):
             return len(genes) == len(self.best)
         return self._reach.allows(genes)
 
@@ -148,14 +148,26 @@ class _Search:
         """A mutant that differs from the parent, if `mutate` gives one soon: evaluations cost."""
         for _ in range(_REDRAWS):
             mutant = self._mutant_of(self._parent)
-            if len(mutant) != len(self._parent) or distance(mutant, self._parent):
+            if _differ(mutant, self._parent):
                 break
         del mutant.fitness.values
         return mutant
 
     def _mutant_of(self, individual: Any) -> Any:
-        (mutant,) = self._mutate(self._clone(individual))
-        return mutant
+        mutants = self._mutate(self._clone(individual))
+        if type(mutants) not in (tuple, list) or len(mutants) != 1:
+            raise TypeError(
+                f"mutate must return one individual in a tuple, got {type(mutants).__name__}"
+            )
+        return mutants[0]
+
+
+def _differ(mutant: Any, parent: Any) -> bool:
+    """In their genes, or in an attribute such as a learning rate."""
+    if len(mutant) != len(parent) or distance(mutant, parent):
+        return True
+    new, old = attributes_of(mutant), attributes_of(parent)
+    return bool(new) and not is_copy(old, new)
 
 
 def _check(population: list[Any], toolbox: Any, key: Key | None, target: Any) -> None:

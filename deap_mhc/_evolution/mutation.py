@@ -77,6 +77,8 @@ def mutEdit(
         substitute = _stored(substitute, individual) if substituted else None
     elif kind is not list:
         genes = individual[:]
+        if kind is array and individual.typecode == "f":
+            _check_floats(insert, substitute)
     if repeated:
         start = int(draw() * (length - repeated + 1))
         copies = genes[start : start + repeated]
@@ -119,6 +121,13 @@ def _kind_of(genome: Any) -> type:
         )
     check_changeable(genome, "mutEdit")
     return next((kind for kind in (np.ndarray, array, bytearray) if isinstance(genome, kind)), list)
+
+
+def _check_floats(*genes: Any) -> None:
+    """Single precision is the one typecode that takes a gene it cannot hold, as infinity."""
+    for gene in genes:
+        if gene is not None and cmath.isfinite(gene) and cmath.isinf(array("f", [gene])[0]):
+            raise OverflowError(f"an array of typecode 'f' cannot hold the gene {gene!r}: use 'd'")
 
 
 def _stored(gene: Any, genome: np.ndarray) -> Any:

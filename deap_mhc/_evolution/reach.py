@@ -4,12 +4,23 @@ Two mutants within a length limit can merge into a genome beyond it. The limit i
 `mutate`, or in a `staticLimit` around it, so it is found by trying, which costs no evaluation.
 """
 
+from array import array
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from deap import gp
 
-from .._genomes import is_tree
+from .._genomes import attributes_of, is_tree
+
+
+def has_fixed_length(individual: Any) -> bool:
+    """Whether it is a numpy array, or has an attribute that must keep an item for each gene."""
+    return isinstance(individual, np.ndarray) or any(
+        len(value) == len(individual) > 0
+        for value in attributes_of(individual).values()
+        if isinstance(value, list | tuple | array) or (isinstance(value, np.ndarray) and value.ndim)
+    )
 
 
 def _shortness(genes: Any) -> int:

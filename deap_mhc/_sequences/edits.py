@@ -1,14 +1,12 @@
 """Read an alignment as the edits that turn one sequence into another."""
 
-import pickle
 from typing import Any
 
-import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
 from .._edits import Edit, Splice
-from .._genes import Key
+from .._genes import Key, is_copy
 from .._genomes import as_list
 from .align import ANY, draw_alignment, path_of
 from .encode import encode
@@ -33,20 +31,12 @@ def sequence_edits(base: Any, variant: Any, key: Key | None) -> list[Edit]:
     kept = np.zeros(len(path) - 1, bool)
     kept[paired] = codes[i] == codes[n + j]
     for at in np.flatnonzero((sheet[i] == sheet[n + j]) & ~kept[paired]):
-        kept[paired[at]] = _is_copy(old[i[at]], new[j[at]])
+        kept[paired[at]] = is_copy(old[i[at]], new[j[at]])
 
     return [
         Edit(range(2 * i1 + 1, 2 * i2) or [2 * i1], (Splice(i1, i2, i2, new[j1:j2]),))
         for i1, i2, j1, j2 in _leftmost(_stretches(path, kept), codes[:n], codes[n : n + m])
     ]
-
-
-def _is_copy(old: Any, new: Any) -> bool:
-    """For objects without `==`, which a clone makes unequal: whether their contents agree."""
-    try:
-        return bool(cloudpickle.dumps(old) == cloudpickle.dumps(new))
-    except (pickle.PicklingError, TypeError):
-        return True  # then the key is all that is known
 
 
 def _stretches(path: NDArray, kept: NDArray) -> list[Stretch]:

@@ -1,5 +1,6 @@
 """What every loop does once a generation: score the newcomers, and report as DEAP's loops do."""
 
+import math
 from typing import Any
 
 from deap import tools
@@ -32,7 +33,10 @@ class Reporter:
         self, generation: int, evaluations: int, population: list[Any], newcomers: list[Any]
     ) -> None:
         if self._halloffame is not None:
-            self._halloffame.update(newcomers)
+            # To DEAP, NaN beats every fitness, so it would push the best out.
+            self._halloffame.update(
+                [each for each in newcomers if not any(map(math.isnan, each.fitness.wvalues))]
+            )
         record = self._stats.compile(population) if self._stats else {}
         self.logbook.record(gen=generation, nevals=evaluations, **record)
         if self._verbose:

@@ -34,8 +34,12 @@ def check_rate(name: str, rate: Any) -> None:
 
 
 def check_target(target: Any) -> None:
-    if target is not None and math.isnan(target):
-        raise ValueError("target must be a fitness value or None, got nan")
+    problem = f"target must be a fitness value or None, got {target!r}"
+    try:
+        if target is not None and math.isnan(target):
+            raise ValueError(problem)
+    except TypeError:
+        raise TypeError(f"{problem}: give one number, for the first objective") from None
 
 
 def check_toolbox(toolbox: Any, **needed: Any) -> None:

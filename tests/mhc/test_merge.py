@@ -147,5 +147,13 @@ def test_merged_trees_are_well_typed(pset):
 def test_bad_input_is_named():
     with pytest.raises(TypeError, match="sequence of genes, got int"):
         merge([1, 2], [1, 2])
+    for base, lone in [
+        ("abc", "xyz"),
+        (["in", "out"], ["in", "pool"]),
+        ([(1, 2)], [(1, 2), (3, 4)]),
+    ]:
+        with pytest.raises(TypeError, match="list of genomes, got the gene"):
+            merge(base, lone)
+    assert merge(list("abc"), ["abd", ("x", "b", "c")]) == list("xbd")
     with pytest.raises(TypeError, match="only with another"):
         merge(tree("x"), [[1]])

@@ -172,6 +172,49 @@ def test_a_mutant_that_equals_its_parent_is_drawn_again():
     assert list(map(sum, batches[1])) == [1] * 30
 
 
+def test_a_mutant_that_differs_in_an_attribute_alone_is_evaluated():
+    def start():
+        genes = Genes([0] * 9)
+        genes.rate = 0
+        return genes
+
+    def either(genes):
+        if random.random() < 0.5:
+            return flip_one(genes)
+        genes.rate += 1
+        return (genes,)
+
+    assert search(start, operator.attrgetter("rate"), either, 10)[1] == list(range(11))
+
+
+def test_an_attribute_with_an_item_for_each_gene_keeps_one():
+    def start():
+        genes = Genes([0] * 40)
+        genes.strategy = [1.0] * 40
+        return genes
+
+    def grow_or_set(genes):
+        if random.random() < 0.5:
+            return set_one(genes)
+        place = random.randrange(len(genes))
+        genes.insert(place, 1)
+        genes.strategy.insert(place, 1.0)
+        return (genes,)
+
+    _, best, batches = search(start, sum, grow_or_set, 6)
+    assert all(len(each) == len(each.strategy) for batch in batches for each in batch)
+    assert best[-1] > 12  # edits that keep the length are still merged
+
+
+def test_nan_does_not_push_the_best_out_of_the_hall_of_fame():
+    def evaluate(genes):
+        return math.nan if genes[0] or genes[1] else sum(genes)
+
+    fame = tools.HallOfFame(3)
+    _, best, _ = search(lambda: Genes([0] * 6), evaluate, flip_one, 9, halloffame=fame)
+    assert [each.fitness.values[0] for each in fame] == [best[-1], 3, 3]
+
+
 def test_a_seed_repeats_a_run():
     mutate = partial(mutEdit, gene=partial(random.randrange, 4))
     runs = [search(lambda: Genes([0]), sum, mutate, 8)[0] for _ in range(2)]
@@ -188,5 +231,13 @@ def test_bad_input_is_named_before_anything_is_evaluated():
         eaMerge([], toolbox, 1)
     with pytest.raises(ValueError, match="ngen"):
         eaMerge([scored(Genes([1]))], toolbox, -1)
+    with pytest.raises(TypeError, match="one number"):
+        eaMerge([scored(Genes([1]))], toolbox, 1, target=(1.0,))
     with pytest.raises(TypeError, match=r"in place.*got set"):
         eaMerge([{1}], toolbox, 1)
+
+
+@pytest.mark.parametrize("mutate", [lambda genes: genes, lambda genes: None])
+def test_a_mutation_that_returns_no_tuple_is_named(mutate):
+    with pytest.raises(TypeError, match="in a tuple"):
+        search(lambda: Genes([0]), sum, mutate, 1)

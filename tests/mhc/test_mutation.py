@@ -184,3 +184,11 @@ def test_a_pickled_operator_repeats_under_random_seed():
         random.seed(3)
         results.append([operator([1, 2, 3, 4]) for _ in range(20)])
     assert results[0] == results[1]
+
+
+def test_single_precision_rounds_a_gene_and_refuses_one_that_it_would_make_infinite():
+    genes = array("f", [1])
+    with pytest.raises(OverflowError, match="cannot hold the gene 1e"):
+        mutEdit(genes, lambda: 1e300, subpb=1)
+    assert genes == array("f", [1])
+    assert mutEdit(genes, lambda: 0.1, inspb=0, delpb=0, subpb=1) == (array("f", [0.1]),)
