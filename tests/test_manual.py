@@ -71,7 +71,7 @@ def test_commands_print_what_is_shown(page, tmp_path):
 
 @pytest.mark.parametrize("page", pages_with("deap-study [a-z]"))
 def test_commands_too_slow_to_run_have_real_options(page):
-    for name, arguments in re.findall(r"deap-study ([a-z-]+)([^`\n#]*)", read(page)):
+    for name, arguments in re.findall(r"deap-study ([a-z][a-z-]*)([^`\n#]*)", read(page)):
         known = {option for parameter in main.commands[name].params for option in parameter.opts}
         assert set(re.findall(r"--[\w-]+", arguments)) <= known, name
 
