@@ -24,6 +24,7 @@ def _pointer_to(kind: str) -> Any:
 
 ints_at, words_at = _pointer_to("int64"), _pointer_to("uint64")
 floats_at, bytes_at = _pointer_to("float64"), _pointer_to("uint8")
+shorts_at = _pointer_to("uint16")
 
 
 @instruction("int64(float64)")

@@ -1,1 +1,1 @@
-"""MHC on trees, one step to a module: encode, score, align, cut, swap."""
+"""MHC on trees, one step to a module: encode, score, trace, cut, swap."""

@@ -1,4 +1,4 @@
-"""Step 2, second half: trace a best alignment of two trees through their scores."""
+"""Steps 1 to 3 on two trees, in one call: encode, score, trace, and list the cuts."""
 
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -7,15 +7,27 @@ import numpy as np
 
 from .._genes import Key
 from .._genomes import as_list
-from .._native.stream import advance, fraction, start_stream
+from .._native.cpython import allocate, free
+from .._native.stream import start_stream
 from .._shared.jit import helper, kernel
-from .._shared.words import larger
-from .cut import AFTER_SKIP, PAIRED, list_cuts
-from .encode import ARITY, FIELDS, INT, SIGNATURE, SYMBOL, encode
-from .score import ARGUMENTS, Scores, assign_rows, make_plan, score_row, sort_by_height
-from .shape import PLAN, ROW, SIZE, WIDTH, Ints, measure
+from .._shared.words import ints_at, larger, shorts_at, to_int
+from .cut import PAIRED, list_cuts
+from .encode import FIELDS, INT, Ints, encode
+from .score import (
+    assign_rows,
+    make_plan,
+    plan_at,
+    plan_bytes,
+    row_width,
+    score_row,
+    sort_by_height,
+)
+from .shape import COLUMNS, Nodes, measure
+from .trace import trace
 
 MAX_NODE_PAIRS = 2**28  # at two bytes each
+_MALFORMED, _NO_MEMORY = -1, -2
+_WORDS = 7 + COLUMNS + 3  # for each node: a step and a cut, its columns, and three lists
 
 
 class Aligned(NamedTuple):
@@ -42,14 +54,19 @@ def align_trees(
             f"the product of their sizes may be {MAX_NODE_PAIRS:,} at most"
         )
     records, numbers = encode(nodes, key)
-    out = np.empty((2 * len(nodes), 4), INT)
-    distance, steps, cuts = _align_and_cut(records, numbers, n, variant, seed, *limits, out)
-    return Aligned(distance, out[:steps], out[steps : steps + cuts])
+    sheet = np.empty(_WORDS * len(nodes), INT)
+    distance, steps, cuts = _align_and_cut(records, numbers, n, variant, seed, *limits, sheet)
+    if distance == _MALFORMED:
+        raise ValueError("a tree is malformed: its nodes do not match its primitives' arities")
+    if distance == _NO_MEMORY:
+        raise MemoryError("no memory is left to align these trees")
+    end = 3 * steps
+    return Aligned(distance, sheet[:end].reshape(-1, 3), sheet[end : end + 4 * cuts].reshape(-1, 4))
 
 
 def columns_of(aligned: Aligned, n: int, m: int) -> list[tuple[int | None, int | None]]:
     """The alignment as columns of positions in prefix order, with None for a gap."""
-    paired = [(u, v - n) for u, v, flags, _ in aligned.steps.tolist() if flags & PAIRED]
+    paired = [(u, v - n) for u, v, flags in aligned.steps.tolist() if flags & PAIRED]
     columns: list[tuple[int | None, int | None]] = []
     next_i = next_j = 0
     for i, j in [*paired, (n, m)]:
@@ -61,49 +78,17 @@ def columns_of(aligned: Aligned, n: int, m: int) -> list[tuple[int | None, int |
 
 
 @helper
-def _trace(nodes: Ints, n: int, scores: Scores, variant: int, seed: float, steps: Ints) -> int:
-    """Write the steps (u, v, flags) of a best alignment in prefix order, and count them.
-
-    Ties are drawn at random. The end of `steps` serves as the stack of those still to take.
-    """
-    done, top, state = 0, len(steps) - 1, start_stream(seed)
-    steps[top, 0], steps[top, 1], steps[top, 2] = 0, n, 0
-    while top < len(steps):
-        u, v, flags = steps[top, 0], steps[top, 1], steps[top, 2]
-        top += 1
-        best = scores[nodes[u, ROW], v - n]
-        ties, next_u, next_v = 0, u, v
-        if nodes[u, SIGNATURE] == nodes[v, SIGNATURE]:
-            score = 2 if nodes[u, SYMBOL] == nodes[v, SYMBOL] else 2 - variant
-            left, right = u + 1, v + 1
-            for slot in range(top - nodes[u, ARITY], top):
-                score += scores[nodes[left, ROW], right - n]
-                steps[slot, 0], steps[slot, 1], steps[slot, 2] = left, right, 0
-                left += nodes[left, SIZE]
-                right += nodes[right, SIZE]
-            ties = 1 if score == best else 0
-        for root in (u, v):
-            child = root + 1
-            for _ in range(nodes[root, ARITY]):
-                left, right = (child, v + 0) if root == u else (u + 0, child)
-                if scores[nodes[left, ROW], right - n] == best:
-                    ties, state = ties + 1, advance(state)
-                    if fraction(state) * ties < 1:
-                        next_u, next_v = left, right
-                child += nodes[child, SIZE]
-        if next_u != u or next_v != v:
-            top -= 1
-            steps[top, 0], steps[top, 1], steps[top, 2] = next_u, next_v, AFTER_SKIP
-        elif ties:
-            flags |= PAIRED
-            top -= nodes[u, ARITY]
-        steps[done, 0], steps[done, 1], steps[done, 2] = u, v, flags
-        done += 1
-    return done
+def _nodes_at(at: int, column: int) -> Nodes:
+    return Nodes(
+        ints_at(at), ints_at(at + column), ints_at(at + 2 * column), ints_at(at + 3 * column),
+        ints_at(at + 4 * column), ints_at(at + 5 * column), ints_at(at + 6 * column),
+        ints_at(at + 7 * column), ints_at(at + 8 * column), ints_at(at + 9 * column),
+        ints_at(at + 10 * column),
+    )  # fmt: skip
 
 
 # One call serves crossover and alignment alike, since a second would double the time to compile.
-@kernel("(i4[::1], i4[::1], i8, i8, f8, i8, i8, i8, i4[:, ::1])")
+@kernel("(i8[::1], i8[::1], i8, i8, f8, i8, i8, i8, i8[::1])")
 def _align_and_cut(
     records: Ints,
     numbers: Ints,
@@ -113,34 +98,42 @@ def _align_and_cut(
     min_len: int,
     max_len: int,
     max_height: int,
-    out: Ints,
+    sheet: Ints,
 ) -> tuple[int, int, int]:
     """Return the distance, the number of steps and the number of cuts.
 
-    `out` has two rows for each node. Its first rows get the steps, and the next ones the cuts.
+    The sheet starts with the steps and then the cuts. The rest is room to work in.
     """
-    length = len(numbers) // 2
-    m, widest, nodes = length - n, 0, np.empty((length, WIDTH), np.int32)
+    length, start = len(sheet) // _WORDS, to_int(sheet.ctypes.data)
+    m, column = length - n, 8 * length
+    table, lists = start + 7 * column, start + (7 + COLUMNS) * column
+    nodes, number_of, widest = _nodes_at(table, column), ints_at(numbers.ctypes.data), 0
+    order, examples, scratch = ints_at(lists), ints_at(lists + column), ints_at(lists + 2 * column)
     for node in range(length):
+        record = ints_at(records.ctypes.data + 8 * FIELDS * number_of[node])
         for field in range(FIELDS):
-            nodes[node, field] = records[FIELDS * numbers[node] + field]
-        widest = larger(widest, nodes[node, ARITY])
-    for start, stop in ((0, n), (n, length)):
-        if not measure(nodes, start, stop):
-            raise ValueError("a tree is malformed: its nodes do not match its primitives' arities")
+            ints_at(table)[field * length + node] = record[field]
+        widest = larger(widest, nodes.arity[node])
+    if not (measure(nodes, to_int(0), n) and measure(nodes, n, length)):
+        return _MALFORMED, 0, 0
 
-    order, examples = np.empty(m, np.int32), np.empty(n, np.int32)
-    scratch = np.empty(length + 1, np.int32)
     sort_by_height(nodes, n, order, scratch)
-    row_count, plan_count = assign_rows(nodes, n, numbers, scratch, examples)
-    plans = np.empty((plan_count, ARGUMENTS + widest, m + 1), np.uint32)
+    score_count, plan_count = assign_rows(nodes, n, number_of, scratch, examples)
+    stride = plan_bytes(m, widest)
+    plans = allocate(plan_count * stride + 64 + 2 * score_count)
+    if not plans:
+        return _NO_MEMORY, 0, 0
+    scores = shorts_at(plans + plan_count * stride + 63 & -64)  # on a cache line's border
     for plan in range(plan_count):
-        make_plan(nodes, n, examples[plan], order, scratch, plans[plan])
-    scores, filled = np.empty((row_count, m + 31 & -32), np.uint16), 0  # whole vectors
+        make_plan(nodes, n, examples[plan], order, scratch, plan_at(plans + plan * stride, m))
+    unfilled = -n
     for u in range(n - 1, -1, -1):
-        if nodes[u, ROW] == filled:
-            score_row(nodes, u, variant, plans[nodes[u, PLAN]], scores)
-            filled += 1
-    steps = _trace(nodes, n, scores, variant, seed, out)
-    cuts = list_cuts(nodes, n, out, steps, (min_len, max_len, max_height))
-    return length - scores[nodes[0, ROW], 0], steps, cuts
+        if nodes.row[u] == unfilled:
+            its_plan = plan_at(plans + nodes.plan[u] * stride, m)
+            score_row(nodes, n, u, variant, its_plan, scratch, scores)
+            unfilled += row_width(m)
+    distance, steps = length - scores[nodes.row[0] + n], ints_at(start)
+    step_count = trace(nodes, n, scores, variant, start_stream(seed), steps)
+    free(plans)
+    limits, cuts = (min_len, max_len, max_height), ints_at(start + 24 * step_count)
+    return distance, step_count, list_cuts(nodes, n, steps, step_count, limits, cuts)

@@ -1,45 +1,55 @@
 """Step 3: list the pairs of aligned subtrees that may be swapped, and are worth it."""
 
 from .._shared.jit import helper
-from .._shared.words import larger, smaller
-from .encode import LABEL, TYPE
-from .shape import DEPTH, HEIGHT, SIZE, Ints
+from .._shared.words import Pointer, larger, smaller, to_int
+from .shape import Nodes
 
 AFTER_SKIP, PAIRED = 1, 2  # the flags of a step of the alignment
 
 
 @helper
+def _agreeing(label: Pointer, u: int, v: int, direction: int, most: int) -> int:
+    """How many nodes are the same, going from u and from v in this direction."""
+    count = 0
+    while count < most and label[u + direction * count] == label[v + direction * count]:
+        count += 1
+    return count
+
+
+@helper
 def list_cuts(
-    nodes: Ints, n: int, steps: Ints, step_count: int, limits: tuple[int, int, int]
+    nodes: Nodes,
+    n: int,
+    steps: Pointer,
+    step_count: int,
+    limits: tuple[int, int, int],
+    cuts: Pointer,
 ) -> int:
-    """Append (start1, stop1, start2, stop2) of the aligned subtrees worth swapping; count them."""
+    """Write (start1, stop1, start2, stop2) of the aligned subtrees worth swapping; count them."""
     min_len, max_len, max_height = limits
-    m = len(nodes) - n
-    head = tail = 0
-    while head < smaller(n, m) and nodes[head, LABEL] == nodes[n + head, LABEL]:
-        head += 1
-    while tail < smaller(n, m) and nodes[n - 1 - tail, LABEL] == nodes[n + m - 1 - tail, LABEL]:
-        tail += 1
+    label, depth, height, m = nodes.label, nodes.depth, nodes.height, nodes.size[n]
+    head = _agreeing(label, to_int(0), n, to_int(1), smaller(n, m))
+    tail = _agreeing(label, n - 1, n + m - 1, to_int(-1), smaller(n, m))
+    # What the first child may gain: a length stays within the limits, or goes no further outside.
+    least = smaller(0, larger(min_len - n, m - max_len))
+    most = larger(0, smaller(max_len - n, m - min_len))
     count = 0
     for step in range(1, step_count):
-        u, v = steps[step, 0], steps[step, 1]
-        size_u, size_v = nodes[u, SIZE], nodes[v, SIZE]
+        u, v, flags = steps[3 * step], steps[3 * step + 1], steps[3 * step + 2]
+        size_u, size_v = nodes.size[u], nodes.size[v]
         # Arguments of paired nodes fill slots of one type. After a skip the slots may differ.
-        if steps[step, 2] & AFTER_SKIP and nodes[u, TYPE] != nodes[v, TYPE]:
+        if flags & AFTER_SKIP and nodes.type[u] != nodes.type[v]:
             continue
-        same = 0
-        while same < size_u and nodes[u + same, LABEL] == nodes[v + same, LABEL]:
-            same += 1
+        same_inside = _agreeing(label, u, v, to_int(1), size_u) == size_u
         same_around = u == v - n <= head and n - u - size_u == n + m - v - size_v <= tail
         if (
-            same < size_u  # or the children would be the parents
+            not same_inside  # or the children would be the parents
             and not same_around  # or they would be the parents, exchanged
-            and smaller(min_len, n) <= n - size_u + size_v <= larger(max_len, n)
-            and smaller(min_len, m) <= m - size_v + size_u <= larger(max_len, m)
-            and nodes[u, DEPTH] + nodes[v, HEIGHT] <= larger(max_height, nodes[0, HEIGHT])
-            and nodes[v, DEPTH] + nodes[u, HEIGHT] <= larger(max_height, nodes[n, HEIGHT])
+            and least <= size_v - size_u <= most
+            and depth[u] + height[v] <= larger(max_height, height[0])
+            and depth[v] + height[u] <= larger(max_height, height[n])
         ):
-            steps[step_count + count, 0], steps[step_count + count, 1] = u, u + size_u
-            steps[step_count + count, 2], steps[step_count + count, 3] = v - n, v - n + size_v
+            cuts[4 * count], cuts[4 * count + 1] = u, u + size_u
+            cuts[4 * count + 2], cuts[4 * count + 3] = v - n, v - n + size_v
             count += 1
     return count

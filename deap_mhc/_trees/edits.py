@@ -16,7 +16,7 @@ from .encode import ARITY, FIELDS, LABEL, encode
 
 def tree_edits(base: Any, variant: Any, key: Key | None) -> list[Edit]:
     """Nodes that are replaced, levels that are added or removed, and subtrees that are new."""
-    steps = align_trees(base, variant, 1, key, 0.0).steps[:, :3].tolist()
+    steps = align_trees(base, variant, 1, key, 0.0).steps.tolist()
     nodes = as_list(base) + as_list(variant)
     records, numbers = encode(nodes, None)
     labels, arities = (records[f::FIELDS][numbers[: len(nodes)]].tolist() for f in (LABEL, ARITY))

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from .._genes import Key, hashable, is_terminal
 from .._native.cpython import list_item
 from .._shared.jit import kernel
+from .._shared.words import highest_bit, ints_at
 
 # A record: what the node is aligned as, what it is, its signature, its return type, its arity.
 SYMBOL, LABEL, SIGNATURE, TYPE, ARITY = range(5)
 FIELDS = 5
-INT = np.dtype(np.int32)
-_pack = struct.Struct(f"{FIELDS}i").pack
+INT = np.dtype(np.int64)
+Ints = NDArray[np.int64]
+_pack = struct.Struct(f"{FIELDS}q").pack
 _MAX_ENTRIES = 20_000
 
 
@@ -67,28 +69,26 @@ class _Codebook:
 _codebook = _Codebook()
 
 
-def encode(nodes: list[Any], key: Key | None) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+def encode(nodes: list[Any], key: Key | None) -> tuple[Ints, Ints]:
     """The records of the distinct nodes, and what `_number_objects` wrote.
 
     Nobody else may have the list, since a kernel reads it.
     """
     length = len(nodes)
-    numbers = np.empty(2 * length, INT)
-    distinct = _number_objects(id(nodes), numbers)
+    numbers = np.empty(6 * length + 2, INT)
+    distinct = _number_objects(id(nodes), length, numbers)
     return _describe(nodes, numbers[length : length + distinct].tolist(), key), numbers
 
 
-@kernel("i8(intp, i4[::1])")
-def _number_objects(nodes: int, numbers: NDArray[np.int32]) -> int:
+@kernel("i8(intp, i8, i8[::1])")
+def _number_objects(nodes: int, length: int, sheet: Ints) -> int:
     """Number the distinct objects of the list with this id, and return how many there are.
 
-    The first half of `numbers` gets each item's number, and the second each number's first
-    position. Trees repeat a few objects, so Python is left with few to describe.
+    The sheet gets each item's number, then each number's first position, and then a hash table.
+    Trees repeat a few objects, so Python is left with few to describe.
     """
-    length, slots = len(numbers) // 2, 16
-    while slots < 2 * length:
-        slots *= 2
-    table = np.empty(slots, np.int32)
+    numbers, table = ints_at(sheet.ctypes.data), ints_at(sheet.ctypes.data + 16 * length)
+    slots = 2 << highest_bit(np.uint64(2 * length | 1))
     for slot in range(slots):
         table[slot] = -1
     count = 0
@@ -104,7 +104,7 @@ def _number_objects(nodes: int, numbers: NDArray[np.int32]) -> int:
     return count
 
 
-def _describe(nodes: list[Any], positions: list[int], key: Key | None) -> NDArray[np.int32]:
+def _describe(nodes: list[Any], positions: list[int], key: Key | None) -> Ints:
     """Return the records of the nodes at these positions, end to end."""
     global _codebook
     if len(_codebook.kept) > _MAX_ENTRIES:
