@@ -67,5 +67,5 @@ class Guide:
 def _is_plain_test(node: gp.Primitive, grammar: Grammar) -> bool:
     """Whether a primitive gives a test, whose every use the bank is likely to hold."""
     meaning = grammar.part(node).meaning
-    is_known = node.arity == 1 or bool(meaning and meaning.comparison)
+    is_known = node.arity == 1 or bool(meaning and meaning.written_comparison)
     return is_known and grammar.holds_truth(node.ret) and node.ret is not node.args[0]

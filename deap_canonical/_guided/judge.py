@@ -63,7 +63,10 @@ class Judge:
         elif part.role in (TRUE, FALSE):
             rows = self.everything if part.role == TRUE else 0
         else:
-            rows = pack(self._values(nodes).astype(bool))
+            try:
+                rows = pack(self._values(nodes).astype(bool))
+            except TypeError:  # pandas.NA has no truth
+                raise CannotRun from None
         return self._tests.keep(key, nodes, Subtree(nodes, rows), 1)
 
     def outcome(self, tree: Spans, start: int, end: int) -> Subtree:

@@ -75,6 +75,8 @@ class Logic:
         self._wanted = None if wanted is None else read_wanted(wanted, self._samples)
         self._rebound: set[str] = set()
         self._check_cases(self._grammar)
+        if boolean and self._grammar.samples:
+            self._grammar.samples.check_bits()
         if wanted is not None:
             self._grammar.tool(Wanted)  # refuses an outcome that the set cannot produce
 

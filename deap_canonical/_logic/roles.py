@@ -131,6 +131,11 @@ class Meaning:
 
     @functools.cached_property
     def comparison(self) -> Comparison | None:
+        """What exact rewrites may rely on. The survey withdraws it where values can be NA."""
+        return self.written_comparison
+
+    @functools.cached_property
+    def written_comparison(self) -> Comparison | None:
         """The comparison that it returns or, for a branch, that chooses its first arm."""
         if not self.term or self.mark != FUNCTION:
             return None

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import operator
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,12 +28,12 @@ _SAME_ON_FLOATS = {operator.add, operator.sub, operator.mul, operator.neg, opera
 def read_samples(pset: gp.PrimitiveSetTyped, samples: Any) -> list[Column]:
     """One column for each argument, from a DataFrame, a 2-D array or rows."""
     if hasattr(samples, "iloc") and samples.ndim == 2:
-        columns = [column.to_numpy(copy=True) for _, column in in_order(samples, pset).items()]
+        columns = [_from_series(column) for _, column in in_order(samples, pset).items()]
     elif isinstance(samples, np.ndarray) and samples.ndim == 2 and samples.dtype != object:
         columns = list(np.array(samples.T, order="C"))
     else:
         try:
-            columns = [_as_column(values) for values in zip(*samples, strict=True)]
+            columns = [_as_column(values) for values in zip(*map(_as_row, samples), strict=True)]
         except TypeError:
             raise TypeError(
                 "samples must be a 2-D array, a DataFrame or rows, with one column an argument"
@@ -46,7 +46,27 @@ def read_samples(pset: gp.PrimitiveSetTyped, samples: Any) -> list[Column]:
         raise ValueError(
             f"samples has {len(columns)} columns, but the set has {len(pset.arguments)} arguments"
         )
+    for name, column in zip(pset.arguments, columns):
+        if (type_ := pset.mapping[name].ret) in (float, int) and column.dtype.kind in "OU":
+            for text in (value for value in column.tolist() if isinstance(value, str)):
+                raise ValueError(f"{name} takes {type_.__name__}, but a sample gives it {text!r}")
     return columns
+
+
+def _as_row(row: Any) -> Any:
+    if isinstance(row, str | Mapping):
+        raise TypeError  # its letters or its keys would pass for values
+    return row
+
+
+def _from_series(series: Any) -> Column:
+    column = series.to_numpy(copy=True)
+    if column.dtype != object:
+        return column
+    if series.dtype != object and series.dtype.kind in "Oiuf":
+        # pandas.NA cannot be compared with anything, as NaN can.
+        column = series.to_numpy(object, na_value=np.nan)
+    return _as_column(column.tolist())
 
 
 def _as_column(values: Sequence[Any]) -> Column:
@@ -65,6 +85,16 @@ class Samples:
         self.count = len(columns[0])
         self.everything = (1 << self.count) - 1
         self._by_name = dict(zip(survey.pset.arguments, columns))
+
+    def check_bits(self) -> None:
+        """Refuse samples that belie ``boolean=True``. A missing value belies nothing."""
+        for name, column in self._by_name.items():
+            is_test = self._survey.holds_truth(self._survey.pset.mapping[name].ret)
+            if is_test and column.dtype.kind in "iuf":
+                for other in column[(column != 0) & (column != 1) & ~np.isnan(column)][:1]:
+                    raise ValueError(
+                        f"boolean=True makes {name} 0 or 1, but a sample gives it {other}"
+                    )
 
     def values(self, parts: Sequence[Part]) -> Column | None:
         """What a subtree gives on each row. None if it uses state, or fails.
@@ -86,7 +116,9 @@ class Samples:
     def passing(self, parts: Sequence[Part]) -> int | None:
         """The rows on which a test holds, as a mask. The caller keeps what it wants to keep."""
         values = self.values(parts)
-        return None if values is None else pack(values.astype(bool))
+        with contextlib.suppress(TypeError):  # pandas.NA has no truth
+            return None if values is None else pack(values.astype(bool))
+        return None
 
     def _on_columns(self, parts: Sequence[Part]) -> Any:
         context, stack = self._survey.pset.context, [False, True]

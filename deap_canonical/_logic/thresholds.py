@@ -51,9 +51,10 @@ def _comparers(grammar: Grammar) -> list[tuple[list[Node], int, list[type]]]:
     subtractions = [p.node for p in grammar.primitives if _term(p) in _DIFFERENCES]
     for part in grammar.primitives:
         is_test = part.role == OPAQUE and grammar.holds_truth(part.node.ret)
-        if not part.meaning or not part.meaning.comparison or not (is_test or part.role == BRANCH):
+        comparison = part.meaning.written_comparison if part.meaning else None
+        if not comparison or not (is_test or part.role == BRANCH):
             continue
-        relation, *sides = part.meaning.comparison
+        relation, *sides = comparison
         slots = part.node.args if is_test else part.node.args[:-2]
         if sides[0] != argument(0):
             relation, sides = mirrored(relation), sides[::-1]
