@@ -139,7 +139,8 @@ def rapidfuzz_rows(kind: str, sizes: tuple[int, ...], variant: int, call: str) -
 
 def rows() -> Iterator[Row]:
     for variant in (1, 2):
-        for _ in range(200):  # after a hundred calls, short lists get a kernel of their own
+        for _ in range(200):  # after a hundred calls, short genomes get a kernel of their own
+            cxMHC(array("i", [0, 0, 1]), array("i", [0, 1, 1]), variant=variant)
             cxMHC([0, 0, 1], [0, 1, 1], variant=variant)
     for kind in KINDS:
         yield from rapidfuzz_rows(kind, SIZES, 2, "opcodes")

@@ -6,12 +6,12 @@ from typing import Any, Literal
 import numpy as np
 
 from ._genes import Key
-from ._genomes import are_flat_lists, both_trees
+from ._genomes import are_flat_lists, are_like_arrays, both_trees
 from ._options import check_crossover
 from ._sequences.align import ANY, ENDS_PAIRED, draw_alignment, path_of
 from ._sequences.cut import choose_columns
 from ._sequences.encode import encode
-from ._sequences.shortcut import cross_short_lists
+from ._sequences.shortcut import cross_short_arrays, cross_short_lists
 from ._sequences.swap import check_kinds, swap_columns, swap_tails
 from ._shared.options import UNLIMITED
 from ._trees.swap import cross_trees
@@ -55,11 +55,15 @@ def cxMHC(
         variant, cuts, shortest, longest = check_crossover(
             variant, points, min_len, max_len, max_height
         )
-    flat_lists = are_flat_lists(ind1.__class__, ind2.__class__)
-    if not flat_lists:
-        if both_trees(ind1, ind2):
-            cross_trees(ind1, ind2, variant, cuts, key, shortest, longest, max_height, rng)
-            return ind1, ind2
+    shortcut = None
+    if are_flat_lists(ind1.__class__, ind2.__class__):
+        shortcut = cross_short_lists
+    elif are_like_arrays(ind1, ind2):
+        shortcut = cross_short_arrays
+    elif both_trees(ind1, ind2):
+        cross_trees(ind1, ind2, variant, cuts, key, shortest, longest, max_height, rng)
+        return ind1, ind2
+    else:
         check_kinds(ind1, ind2)
         if isinstance(ind1, np.ndarray):
             shortest, longest = UNLIMITED, 0  # outside both limits, a length cannot move
@@ -71,8 +75,8 @@ def cxMHC(
         return ind1, ind2
 
     wanted, seed = ENDS_PAIRED if keep_ends else ANY, rng.random()
-    is_usual = flat_lists and cuts == 1 and key is None
-    if is_usual and cross_short_lists(ind1, ind2, variant, wanted, seed, shortest, longest):
+    is_usual = cuts == 1 and key is None
+    if is_usual and shortcut and shortcut(ind1, ind2, variant, wanted, seed, shortest, longest):
         return ind1, ind2
 
     # The paper's steps: compare the genes, draw a best alignment, choose columns, swap them.

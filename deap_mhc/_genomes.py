@@ -34,6 +34,10 @@ def are_flat_lists(first: type, second: type) -> bool:
     return all(issubclass(kind, list) and _is_tree_class(kind) is False for kind in (first, second))
 
 
+def are_like_arrays(a: Any, b: Any) -> bool:
+    return isinstance(a, array) and isinstance(b, array) and a.typecode == b.typecode
+
+
 def both_trees(a: Any, b: Any) -> bool:
     """Whether both are trees. One tree alone is an error."""
     trees = is_tree(a)

@@ -54,7 +54,10 @@ _list_item = _function("PyList_GetItem", "intp(intp, intp)")
 _tuple_size = _function("PyTuple_Size", "intp(intp)")
 _tuple_item = _function("PyTuple_GetItem", "intp(intp, intp)")
 _slot_of = _function("PyType_GetSlot", "intp(intp, intc)")
-_float_value = _function("PyFloat_AsDouble", "float64(intp)")  # which cannot fail on a float
+# These three cannot fail on a float, or on `bytes`.
+_float_value = _function("PyFloat_AsDouble", "float64(intp)")
+bytes_size = _function("PyBytes_Size", "intp(intp)")
+bytes_start = _function("PyBytes_AsString", "intp(intp)")
 _hash = _function("PyObject_Hash", "intp(intp)")
 _compare = _function("PyObject_RichCompareBool", "intc(intp, intp, intc)")
 _clear_error = _function("PyErr_Clear", "void()")

@@ -18,13 +18,15 @@ from .._native.cpython import (
     TYPES,
     allocate,
     are_equal,
+    bytes_size,
+    bytes_start,
     free,
     list_items,
     list_size,
     plain_hash,
 )
 from .._shared.jit import helper, kernel
-from .._shared.words import highest_bit, ints_at, to_int
+from .._shared.words import ALL_BITS, highest_bit, int_from, ints_at, to_int
 from .anchors import count_anchors
 
 # The *sheet*, the two lengths, and what `count_anchors` says. A sheet holds the codes of both
@@ -35,9 +37,10 @@ _INT = np.dtype(np.int64)
 NOT_READ = -2
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _RECENT = 128
+PADDING = bytes(8)  # after numbers, so that each can be read as a whole word
 _INFINITY = {"e": 0x7C00, "f": 0xFF << 23, "d": 0x7FF << 52}
 # For each type of number that is compared by its bits: its size, and the bits of its infinity.
-_NUMBERS = {code: (np.dtype(code).itemsize, _INFINITY.get(code, 0)) for code in "?bBhHiIlLqQefd"}
+NUMBERS = {code: (np.dtype(code).itemsize, _INFINITY.get(code, 0)) for code in "?bBhHiIlLqQefd"}
 
 
 def encode(a: Any, b: Any, key: Key | None) -> Encoded:
@@ -45,13 +48,14 @@ def encode(a: Any, b: Any, key: Key | None) -> Encoded:
     number = ""
     if key is not None or not (isinstance(a, list) and isinstance(b, list)):
         number = _number_type(a) if key is None else ""
-        if number not in _NUMBERS or number != _number_type(b):
+        if number not in NUMBERS or number != _number_type(b):
             number, a, b = "", as_list(a, key), as_list(b, key)
     n, m = len(a), len(b)
     sheet = np.empty(3 * (n + m) + 2, _INT)
     if number:
-        width, infinity = _NUMBERS[number]
-        anchors = _number_bytes(b"".join((a, b)), width, infinity, sheet, n, m)
+        width, infinity = NUMBERS[number]
+        raw = b"".join((a, b, PADDING))
+        anchors = number_bytes(id(raw), width, infinity, sheet, n, m)
     else:
         anchors = number_lists(id(a), id(b), TYPES, sheet, n, m) if CAN_READ_ITEMS else NOT_READ
     if anchors == NOT_READ:
@@ -76,7 +80,8 @@ def _encode_by_dict(a: list[Any], b: list[Any]) -> Encoded:
     except TypeError:
         labels = _labels(list(map(hashable, a + b)))
     sheet = np.empty(3 * len(labels) + 2, _INT)
-    anchors = _number_bytes(array("q", labels).tobytes(), 8, 0, sheet, len(a), len(b))
+    raw = array("q", labels).tobytes() + PADDING
+    anchors = number_bytes(id(raw), 8, 0, sheet, len(a), len(b))
     if anchors == NOT_READ:
         raise MemoryError("no memory is left to align these genomes")
     return sheet, len(a), len(b), anchors
@@ -137,20 +142,18 @@ def number_lists(a: int, b: int, type_list: int, sheet: NDArray, n: int, m: int)
     return count_anchors(codes, n, m) if place == n + m else NOT_READ
 
 
-@kernel("int64(Bytes(uint8, 1, 'C', readonly=True), int64, int64, int64[::1], int64, int64)")
-def _number_bytes(raw: bytes, width: int, infinity: int, sheet: NDArray, n: int, m: int) -> int:
-    """Encode n + m numbers of `width` bytes each, lowest byte first, if there are as many."""
+@kernel("int64(intp, int64, int64, int64[::1], int64, int64)")
+def number_bytes(raw: int, width: int, infinity: int, sheet: NDArray, n: int, m: int) -> int:
+    """Encode the `bytes` with this id, if they are n + m numbers of this width and the padding."""
     address, bits = _new_table(n)
-    if not address or len(raw) != width * (n + m):
+    if not address or bytes_size(raw) != width * (n + m) + 8:
         free(address)
         return NOT_READ
     codes, table = ints_at(sheet.ctypes.data), ints_at(address)
     values = ints_at(address + (8 << bits) + 16 * _RECENT)
+    start, own_bits = bytes_start(raw), to_int(ALL_BITS >> 64 - 8 * width)  # lowest byte first
     for place in range(n + m):
-        value = byte = 0
-        while byte < width:
-            value |= to_int(raw[np.uint64(place * width + byte)]) << 8 * byte
-            byte += 1
+        value = int_from(start + place * width) & own_bits
         magnitude = value & ~(1 << 8 * width - 1)
         if infinity and not 0 < magnitude <= infinity:
             value = -1 if magnitude else 0  # all NaNs are alike, and -0.0 equals 0.0

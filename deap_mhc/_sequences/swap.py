@@ -20,8 +20,6 @@ def _kind(genome: Any) -> tuple[Any, ...]:
 
 def check_kinds(ind1: Any, ind2: Any) -> None:
     """Refuse parents that cannot take each other's genes. An empty numpy array suits any dtype."""
-    if isinstance(ind1, array) and isinstance(ind2, array) and ind1.typecode == ind2.typecode:
-        return
     first, second = _kind(ind1), _kind(ind2)
     if first[: len(second)] != second[: len(first)]:
         raise TypeError(

@@ -27,6 +27,12 @@ floats_at, bytes_at = _pointer_to("float64"), _pointer_to("uint8")
 shorts_at = _pointer_to("uint16")
 
 
+@instruction("int64(intp)")
+def int_from(builder: Any, result: Any, address: Any) -> Any:
+    """The eight bytes at an address that need not be aligned."""
+    return builder.load(builder.inttoptr(address, result.as_pointer()), align=1)
+
+
 @instruction("int64(float64)")
 def bits_of(builder: Any, result: Any, value: Any) -> Any:
     return builder.bitcast(value, result)

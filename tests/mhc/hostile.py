@@ -148,6 +148,7 @@ def an_interrupt_stays_an_interrupt():
 
 
 if __name__ == "__main__":
-    for _ in range(200):  # after which short lists take the shortcut
+    for _ in range(200):  # after which short genomes take the shortcut
+        cxMHC(array("i", [1, 1, 2]), array("i", [1, 2, 2]))
         align(*cxMHC([1, 1, 2], [1, 2, 2]))
     globals()[sys.argv[1]]()
