@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native.cpython import CAN_READ_ITEMS, TYPES, list_size
-from .._shared.jit import helper, kernel
+from .._shared.jit import kernel
 from .._shared.words import larger, smaller
 from .align import BY_TABLE, SHORT, by_anchors
 from .anchors import TANGLED
@@ -52,7 +52,7 @@ def cross_short_arrays(
 def _kernels(variant: int) -> tuple[Any, Any]:
     by_table = BY_TABLE[variant]
 
-    @helper
+    @kernel("UniTuple(i8, 2)(i8[::1], i8, i8, i8, Tuple((i8, f8, i8, i8)))")
     def cut(sheet: NDArray, n: int, m: int, anchors: int, options: tuple[Any, ...]) -> Cut:
         wanted, seed, low, high = options
         if anchors == NOT_READ:

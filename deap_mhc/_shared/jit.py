@@ -37,7 +37,8 @@ def kernel(signature: str) -> Callable[[Callable[..., Any]], Any]:
 def helper(function: Function) -> Function:
     """Mark a function that only kernels call. It needs no signature, and compiles sooner.
 
-    Division by zero does not raise in it.
+    Division by zero does not raise in it. A closure must be a `kernel`: cached code finds a helper
+    by its name, which two closures would share.
     """
     _pending[function] = functools.partial(_introduce_helper, function)
     return function

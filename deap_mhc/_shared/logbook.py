@@ -1,6 +1,5 @@
 """What every loop does once a generation: score the newcomers, and report as DEAP's loops do."""
 
-import math
 from typing import Any
 
 from deap import tools
@@ -35,7 +34,7 @@ class Reporter:
         if self._halloffame is not None:
             # To DEAP, NaN beats every fitness, so it would push the best out.
             self._halloffame.update(
-                [each for each in newcomers if not any(map(math.isnan, each.fitness.wvalues))]
+                [each for each in newcomers if all(x == x for x in each.fitness.wvalues)]
             )
         record = self._stats.compile(population) if self._stats else {}
         self.logbook.record(gen=generation, nevals=evaluations, **record)
