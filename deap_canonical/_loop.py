@@ -15,7 +15,7 @@ from ._logic.logic import Logic, grammar_of
 from ._variation.codebook import codebook_for
 from ._variation.crossover import cxCanonical
 from ._variation.firing import behaviour
-from ._variation.grow import Rng
+from ._variation.grow import Rng, check_rng
 
 _RETRIES = 3
 _MOST_REMEMBERED = 200_000
@@ -95,6 +95,7 @@ def eaCanonical(
         )
     ngen, elite = whole("ngen", ngen, 0), whole("elite", elite, 0)
     check_target(target)
+    check_rng(rng)
     mates = cxpb and canonical_crossover < 1
     check_toolbox(toolbox, evaluate=True, select=True, mate=mates, mutate=mutpb or redraws)
     if len(population) <= elite:

@@ -14,7 +14,7 @@ from .._logic.parts import Node, subtree_end
 from .._rule import CannotSpell, TooLarge
 from .codebook import Codebook, codebook_for
 from .firing import disagreement, draw_input
-from .grow import Rng, pick
+from .grow import Rng, check_rng, pick
 from .shape import check_shape, rule_starts
 from .sites import Site, pick_counterpart, pick_site
 from .splice import Splice, fits, fitted, put, with_rule
@@ -60,6 +60,7 @@ def cxCanonical(
     if_(x0, x1, if_(x3, x2, x1))
     """
     grammar, limits = grammar_of(logic), checked_limits(max_len, max_height)
+    check_rng(rng)
     if choose not in ("disagreement", "any"):
         raise ValueError(f"choose must be 'disagreement' or 'any', got {choose!r}")
     if choose == "disagreement" and exchange_repairs(ind1, ind2, logic, limits, rng):

@@ -11,7 +11,7 @@ from .._logic.parts import OUTCOME, Node
 from .._rule import CannotSpell
 from .codebook import Codebook
 from .edits import ATTEMPTS
-from .grow import ANY, Rng, pick
+from .grow import ANY, Rng, check_rng, pick
 from .mutation import editor_of
 from .sites import sites_of
 from .splice import fits, put
@@ -44,6 +44,7 @@ def genRules(
     if_(lt(8, age0), 'child', 'adult')
     """
     grammar = grammar_of(logic)
+    check_rng(rng)
     min_ = whole("min_", min_, 0)
     if not min_ <= whole("max_", max_, 0) <= _MOST_RULES:
         raise ValueError(f"max_ must be from min_ ({min_}) to {_MOST_RULES}, got {max_}")

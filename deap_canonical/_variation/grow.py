@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
+from deap import gp
+
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, OPAQUE, OPERATORS, OUTCOME, TEST, Node, Part
 from .._rule import CannotSpell
@@ -16,6 +18,11 @@ class Rng(Protocol):
     """The random module, or a random.Random."""
 
     def random(self) -> float: ...
+
+
+def check_rng(rng: Rng) -> None:
+    if not hasattr(rng, "random"):
+        raise TypeError(f"rng must be the random module or a random.Random, got {rng!r}")
 
 
 def pick(items: Sequence[Item], rng: Rng) -> Item:
@@ -76,16 +83,16 @@ class Grower:
 
     def grow(self, type_: type, depth: int, kind: str, rng: Rng) -> list[Node]:
         """A subtree, or for BRANCH a branch without its arms. Empty if the set has none."""
-        pool = self.pool(type_, depth, kind)
+        pool = self._pools.get((type_, depth, kind)) or self.pool(type_, depth, kind)
         if not pool:
             return []
         node = pick(pool, rng)
         if isinstance(node, type):
             return [node()]
         nodes = [node]
-        slots = getattr(node, "args", ())
-        for slot in slots[:-2] if kind == BRANCH else slots:
-            nodes += self.grow(slot, int(rng.random() * depth), ANY, rng)
+        if isinstance(node, gp.Primitive):
+            for slot in node.args[:-2] if kind == BRANCH else node.args:
+                nodes += self.grow(slot, int(rng.random() * depth), ANY, rng)
         return nodes
 
     def around(self, subtree: list[Node], rng: Rng) -> list[Node]:

@@ -15,7 +15,7 @@ from .._logic.parts import Node
 from .._rule import CannotSpell, TooLarge
 from .codebook import Codebook, codebook_for
 from .edits import ATTEMPTS, Editor
-from .grow import Rng, pick
+from .grow import Rng, check_rng, pick
 from .sample_edits import SampleEditor
 from .sites import pick_site
 from .splice import Splice, fitted, put
@@ -62,6 +62,7 @@ def mutRule(
     and_(or_(x2, x1), x0)
     """
     book, limits = codebook_for(grammar_of(logic), individual), checked_limits(max_len, max_height)
+    check_rng(rng)
     if repair(individual, logic, limits, rng):
         return (individual,)
     is_changed = False

@@ -5,7 +5,7 @@ import random
 import pytest
 from deap import gp, tools
 
-from deap_canonical import Logic, genRules
+from deap_canonical import Logic, cxCanonical, genRules, mutRule
 
 from .zoo import ZOO, assert_well_formed, if_then_else
 
@@ -60,3 +60,15 @@ def test_bad_input_is_refused():
     for bounds in ((3, 2), (-1, 2), (1, 101)):
         with pytest.raises(ValueError, match="_ must be"):
             genRules(logic, *bounds)
+
+
+def test_a_seed_does_not_pass_for_an_rng():
+    logic = ZOO["robot"].logic
+    one, two = (gp.PrimitiveTree(genRules(logic)) for _ in range(2))
+    for call in (
+        functools.partial(genRules, logic),
+        functools.partial(mutRule, one, logic=logic),
+        functools.partial(cxCanonical, one, two, logic=logic),
+    ):
+        with pytest.raises(TypeError, match=r"rng must be .* got 7"):
+            call(rng=7)
