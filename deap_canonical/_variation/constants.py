@@ -21,7 +21,7 @@ def is_number(node: Node) -> bool:
 
 
 def places_of_numbers(nodes: list[Node]) -> list[int]:
-    return [at for at, node in enumerate(nodes) if not node.arity and is_number(node)]
+    return [at for at, node in enumerate(nodes) if type(getattr(node, "value", None)) in _NUMBERS]
 
 
 def nudged(node: Node, grammar: Grammar, rng: Rng) -> Node:

@@ -158,11 +158,11 @@ class Editor:
             return FAILS if current is HOLDS else HOLDS
         for _ in range(ATTEMPTS):
             outcome = book.grower.grow(book.type_, pick(_DEPTHS, rng), OUTCOME, rng)
-            if outcome and (is_truth or not _same(outcome, current)):
+            if outcome and (is_truth or not are_same(outcome, current)):
                 return outcome
         raise CannotSpell
 
 
-def _same(nodes: list[Node], others: list[Node]) -> bool:
+def are_same(nodes: list[Node], others: list[Node]) -> bool:
     # Comparing names first spares most calls of DEAP's slow node equality.
     return bool(nodes[0].name == others[0].name and nodes == others)

@@ -14,7 +14,7 @@ from .._logic.logic import Logic, grammar_of
 from .._logic.parts import Node
 from .._rule import CannotSpell, TooLarge
 from .codebook import Codebook, codebook_for
-from .edits import ATTEMPTS, Editor
+from .edits import ATTEMPTS, Editor, are_same
 from .grow import Rng, check_rng, pick
 from .sample_edits import SampleEditor
 from .sites import pick_site
@@ -89,7 +89,7 @@ def _edit(tree: list[Node], book: Codebook, limits: Limits, rng: Rng) -> bool:
         except (TooLarge, CannotSpell):
             continue
         start, stop, nodes = splice
-        if len(nodes) != stop - start or nodes != tree[start:stop]:
+        if len(nodes) != stop - start or not are_same(nodes, tree[start:stop]):
             put(tree, splice)
             return True
     return False

@@ -96,7 +96,8 @@ def fits(code: bytes, splice: Splice, book: Codebook, limits: Limits) -> bool:
     size = len(code) // WORD + growth
     if growth > 0 and size > limits.length:
         return False
-    if not nodes or size <= limits.height + 1:
+    # A lone node stands for a subtree, or for a node of its own arity, so it adds no level.
+    if len(nodes) <= 1 or size <= limits.height + 1:
         return True
     if not stop and len(nodes) <= limits.height and height(code) < limits.height:
         return True  # a short rule in front adds one level
