@@ -48,15 +48,15 @@ creator.create("Policy", gp.PrimitiveTree, fitness=creator.Return)
 toolbox = base.Toolbox()
 toolbox.register("rules", genRules, logic, min_=1, max_=2)
 toolbox.register("individual", tools.initIterate, creator.Policy, toolbox.rules)
-# A small price for each node keeps the list short. More episodes and generations do better.
-toolbox.register("evaluate", lambda tree: (mean_return(tree, range(3)) - 0.1 * len(tree),))
+# A small price for each node keeps the list short.
+toolbox.register("evaluate", lambda tree: (mean_return(tree, range(5)) - 0.1 * len(tree),))
 toolbox.register("select", tools.selTournament, tournsize=7)
 toolbox.register("mate", cxCanonical, logic=logic)
 toolbox.register("mutate", mutRule, logic=logic)
 
 random.seed(0)
-population = [toolbox.individual() for _ in range(40)]
-eaCanonical(population, toolbox, 0.5, 0.8, 15, verbose=False, logic=logic, replacement=0)
+population = [toolbox.individual() for _ in range(30)]
+eaCanonical(population, toolbox, 0.5, 0.8, 30, verbose=False, logic=logic, replacement=0)
 best = tools.selBest(population, 1)[0]
 print(f"Mean return on 30 new episodes: {mean_return(best, range(100, 130)):.1f}")
 print(rules(best, logic=logic))
