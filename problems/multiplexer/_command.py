@@ -44,7 +44,7 @@ def command(runner: Runner, **settings: Any) -> None:
             f"{record['unseen_accuracy']:.3%} of 100,000 unseen rows, "
             f"after {record['evaluations']:,} evaluations.\n"
             f"{record['errors']:,} of {problem.rows:,} training rows wrong, "
-            f"with {record['tests']:,} tests.\n\n"
+            f"with {record['tests']:,} tests. Simplified, the tree is:\n\n"
             f"{rules(problem.parse(record['program']), logic=problem.logic)}"
         )
 

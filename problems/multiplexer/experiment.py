@@ -53,7 +53,7 @@ def run(
             toolbox,
             Logic(problem.pset, boolean=True),
             operator,
-            population=_POPULATION,
+            population=min(_POPULATION, max(evaluations, 2)),  # one is the elite
             generations=max(evaluations // _POPULATION - 1, 0),
             target=None,
             max_len=max(400, 20 * bits),

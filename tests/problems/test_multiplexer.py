@@ -52,3 +52,8 @@ def test_the_command_prints_rules():
 def test_other_sizes_are_refused():
     with pytest.raises(ValueError, match="one of 3, 6, 11, 20, 37, 70, 135, got 21"):
         Multiplexer(21)
+
+
+@pytest.mark.parametrize("operator", ["guided", "rules", "subtree"])
+def test_a_budget_below_one_generation_is_kept(operator):
+    assert run(0, operator=operator, bits=6, evaluations=50)["evaluations"] == 50
