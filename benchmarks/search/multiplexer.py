@@ -10,10 +10,9 @@ import numpy as np
 from problems.multiplexer import PRICE, Multiplexer
 from problems.multiplexer.experiment import run
 
-# The recipe was chosen on seeds from 1000 up, and so are the peers' settings.
+# The recipe was chosen on seeds below 100 and from 1000 up.
 _TUNING_SEED = 1000
-# Seeds from 0 showed that the two smallest sizes stopped too soon, so those have fresh ones.
-_SEEDS = {20: range(100, 130), 37: range(100, 130), 70: range(30), 135: range(10)}
+_SEEDS = dict.fromkeys([20, 37, 70], range(100, 130)) | {135: range(100, 110)}
 _PEER_RUNS = 3
 _SUBTREE_SETTINGS = [
     dict(zip(("cxpb", "mutpb", "tournament", "price"), values))

@@ -14,10 +14,11 @@ from .._logic.parts import Node
 from .._rule import CannotSpell, TooLarge
 from .._variation.grow import Rng, pick
 from .bank import Bank
-from .edits import Editor, Rules
+from .edits import Editor
 from .guide import Guide
 from .judge import CannotRun
 from .ledger import Condition, Ledger, Subtree
+from .workbench import Rules
 
 _Edit = Callable[[Editor], Rules]
 

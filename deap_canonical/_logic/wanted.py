@@ -91,7 +91,8 @@ def _distinct(values: list[Any]) -> list[Any]:
     except TypeError:
         raise TypeError("wanted must hold one plain outcome for each sample, not rows") from None
     labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
-    if any(isinstance(label, float) and np.isnan(label) for label in labels):
+    # NaN is unequal to itself, and pandas' NA gives no truth value at all.
+    if any((label == label) is not True for label in labels):
         raise ValueError("wanted has missing values: leave those samples out")
     if len(labels) > MOST_OUTCOMES:
         raise ValueError(

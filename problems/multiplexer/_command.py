@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from problems._limits import MOST_GENERATIONS
-from problems.cli._options import Runner, study_options
+from problems.cli._options import POSITIVE, Runner, study_options
 from problems.multiplexer import MOST_ROWS, PRICE, ROWS
 
 
@@ -27,6 +27,7 @@ from problems.multiplexer import MOST_ROWS, PRICE, ROWS
 @click.option(
     "--evaluations", type=click.IntRange(1, MOST_GENERATIONS), default=30_000, help="At most."
 )
+@click.option("--population", type=POSITIVE, help="Trees.  [guided: 1, others: 300]")
 @click.option("--price", type=click.FloatRange(min=0), default=PRICE, help="The cost of a test.")
 @study_options
 def command(runner: Runner, **settings: Any) -> None:

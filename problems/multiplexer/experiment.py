@@ -11,7 +11,7 @@ from deap_canonical import Logic
 from deap_canonical._guided.climb import climb
 from problems import multiplexer
 from problems._individuals import TreeMin
-from problems._limits import MOST_GENERATIONS, check_whole
+from problems._limits import MOST_GENERATIONS, MOST_INDIVIDUALS, check_whole
 from problems.search.record import Progress, Recorder
 from problems.search.trees import evolve
 
@@ -19,7 +19,7 @@ OPERATORS = ("guided", "rules", "subtree")
 # A generation of the guided search, for its record.
 _STEPS = 100
 _POPULATION = 300
-_POLISH_A_BIT, _MOST_POLISH = 75, 2500
+_POLISH_A_BIT, _MOST_POLISH = 75, 5000
 
 
 def run(
@@ -29,6 +29,7 @@ def run(
     bits: int = 20,
     rows: int | None = None,
     evaluations: int = 30_000,
+    population: int | None = None,
     price: float = multiplexer.PRICE,
     cxpb: float | None = None,
     mutpb: float | None = None,
@@ -38,23 +39,27 @@ def run(
     """A run is solved if its best tree is right on all of 100,000 unseen rows.
 
     "guided" is the rule operators with wanted outcomes, and "rules" is the same without them. The
-    rates and the tournament are for "rules" and "subtree", which breed 300 trees a generation.
+    rates and the tournament are for "rules" and "subtree". By default those breed 300 trees, and
+    "guided" keeps one, which it only mutates.
     """
     if operator not in OPERATORS:
         raise ValueError(f"operator must be one of {', '.join(OPERATORS)}, got {operator!r}")
     evaluations = check_whole("evaluations", evaluations, most=MOST_GENERATIONS)
+    if population is None:
+        population = 1 if operator == "guided" else _POPULATION
+    check_whole("population", population, most=MOST_INDIVIDUALS)
     started, toolbox = time.process_time(), base.Toolbox()
     problem = multiplexer.register(toolbox, bits=bits, rows=rows, price=price, seed=seed)
     random.seed(seed)
     if operator == "guided":
-        record, best = _guided(toolbox, problem, evaluations, progress)
+        record, best = _guided(toolbox, problem, population, evaluations, progress)
     else:
         record, best = evolve(
             toolbox,
             Logic(problem.pset, boolean=True),
             operator,
-            population=min(_POPULATION, max(evaluations, 2)),  # one is the elite
-            generations=max(evaluations // _POPULATION - 1, 0),
+            population=min(population, max(evaluations, 2)),  # one is the elite
+            generations=max(evaluations // population - 1, 0),
             target=None,
             max_len=max(400, 20 * bits),
             progress=progress,
@@ -76,16 +81,19 @@ def run(
 
 
 def _guided(
-    toolbox: Any, problem: multiplexer.Multiplexer, budget: int, progress: Progress
+    toolbox: Any, problem: multiplexer.Multiplexer, population: int, budget: int, progress: Progress
 ) -> tuple[dict[str, Any], Any]:
     """Once no training row is wrong, the search goes on for a while, to shed chance rules."""
     recorder, logbook = Recorder(progress), tools.Logbook()
     search = climb(
-        toolbox.population(1), lambda tree: toolbox.evaluate(tree)[0], problem.logic, random
+        toolbox.population(population),
+        lambda tree: toolbox.evaluate(tree)[0],
+        problem.logic,
+        random,
     )
     polish, used = min(_POLISH_A_BIT * problem.bits, _MOST_POLISH), 0
     while used < budget and polish > 0:
-        steps = min(_STEPS if used else 1, budget - used)
+        steps = min(_STEPS if used else population, budget - used)
         tree, cost = min(itertools.islice(search, steps), key=lambda step: step[1])
         leader = TreeMin(tree)
         leader.fitness.values = (cost,)

@@ -168,6 +168,7 @@ def test_wanted_may_be_any_column(task, wrap):
         ({"wanted": ["huge", *sets.SIZES[1:]]}, "'huge', which the set cannot produce"),
         ({"wanted": [1] * 150}, "holds 1, which the set cannot produce"),
         ({"wanted": [np.nan] * 150}, "missing values"),
+        ({"wanted": pd.array([None, *sets.SIZES[1:]], "string")}, "missing values"),
         ({"wanted": np.zeros((150, 2))}, "one column"),
         ({"wanted": [["big"]] * 150}, "one plain outcome"),
         ({"wanted": "big"}, "one outcome for each sample"),

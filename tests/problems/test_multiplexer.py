@@ -36,6 +36,10 @@ def test_a_guided_run_is_right_on_every_case_and_repeats():
     assert run(0, bits=11)["program"] == record["program"]
 
 
+def test_a_population_with_crossover_solves_it_too():
+    assert run(0, bits=11, population=5)["solved"]
+
+
 @pytest.mark.parametrize("operator", ["guided", "rules", "subtree"])
 def test_the_budget_holds(operator):
     record = run(0, operator=operator, bits=135, rows=500, evaluations=650)
