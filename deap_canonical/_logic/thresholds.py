@@ -24,7 +24,13 @@ class Threshold(NamedTuple):
     is_branch: bool  # the first node is then a conditional, whose two arms are left to write
 
     def nodes(self, value: Any, grammar: Grammar) -> list[Node]:
-        return [*self.before, grammar.literal(value, self.slot), *self.after]
+        return [*self.before, grammar.literal(for_slot(value, self.slot), self.slot), *self.after]
+
+
+def for_slot(constant: Any, slot: type) -> Any:
+    """A whole number as a float where one belongs, or ``from_string`` would refuse the tree."""
+    is_exact = isinstance(constant, int) and abs(constant) <= 2**53
+    return float(constant) if slot is float and is_exact else constant
 
 
 def thresholds(grammar: Grammar) -> list[Threshold]:

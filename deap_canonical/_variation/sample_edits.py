@@ -5,6 +5,7 @@ import math
 from .._form.writer import Piece
 from .._logic.grammar import Grammar
 from .._logic.parts import TEST, Node, is_named
+from .._logic.thresholds import for_slot
 from .._rule import CannotSpell, Test
 from .codebook import Codebook
 from .comparers import Comparer, comparison_with, holds
@@ -49,7 +50,7 @@ class SampleEditor(Editor):
             value = scale.nudge(node.value, _is_whole(scale, node.ret), rng)
         else:
             value = pick(scale.levels, rng)
-        return at, at + 1, [with_value(node, value)]
+        return at, at + 1, [with_value(node, for_slot(value, node.ret))]
 
     def and_fresh(self, tests: list[Piece]) -> list[Piece]:
         """Add a test that the sample passes, and if possible that another one fails."""
@@ -97,7 +98,7 @@ class SampleEditor(Editor):
             constant = value
         else:
             return self._grown_test()
-        node = self.book.grammar.literal(constant, comparer.slot)
+        node = self.book.grammar.literal(for_slot(constant, comparer.slot), comparer.slot)
         return comparer.write(operand, node), comparer.is_branch
 
 

@@ -10,7 +10,7 @@ from deap import gp
 
 from deap_canonical import Logic, cxCanonical, genRules, mutRule, rules
 
-from .test_variation_samples import SETS, X
+from .test_variation_samples import IF, SETS, X, policy
 from .zoo import if_then_else
 
 FRAME = pd.DataFrame(X[:100]).where(np.arange(200).reshape(100, 2) % 13 > 0)
@@ -67,3 +67,13 @@ def test_samples_that_belie_boolean_are_refused():
     Logic(pset, boolean=True, samples=[[0, 1], [1, np.nan]])
     with pytest.raises(ValueError, match="x1 0 or 1, but a sample gives it 2"):
         Logic(pset, boolean=True, samples=[[0, 1], [1, 2]])
+
+
+@pytest.mark.parametrize("wanted", [None, LABELS], ids=["samples", "wanted"])
+@pytest.mark.parametrize("compare", [operator.lt, operator.eq])
+@pytest.mark.parametrize("dtype", [int, bool])
+def test_children_read_back_when_whole_numbers_stand_for_floats(dtype, compare, wanted):
+    pset = policy(str, [IF, (compare, float, float, bool)])
+    samples = np.random.default_rng(0).integers(0, 3, (100, 2)).astype(dtype)
+    for text in bred(pset, samples, wanted):
+        assert str(gp.PrimitiveTree.from_string(text, pset)) == text
