@@ -46,11 +46,20 @@ def read_samples(pset: gp.PrimitiveSetTyped, samples: Any) -> list[Column]:
         raise ValueError(
             f"samples has {len(columns)} columns, but the set has {len(pset.arguments)} arguments"
         )
-    for name, column in zip(pset.arguments, columns):
-        if (type_ := pset.mapping[name].ret) in (float, int) and column.dtype.kind in "OU":
-            for text in (value for value in column.tolist() if isinstance(value, str)):
-                raise ValueError(f"{name} takes {type_.__name__}, but a sample gives it {text!r}")
-    return columns
+    return [_for_argument(pset.mapping[name], each) for name, each in zip(pset.arguments, columns)]
+
+
+def _for_argument(argument: gp.Terminal, column: Column) -> Column:
+    """Numbers stored as objects become numbers, unless their type may make them categories."""
+    if argument.ret not in (float, int, object) or column.dtype.kind not in "OU":
+        return column
+    values = column.tolist()
+    texts = [value for value in values if isinstance(value, str)]
+    if texts and argument.ret is not object:
+        raise ValueError(
+            f"{argument.value} takes {argument.ret.__name__}, but a sample gives it {texts[0]!r}"
+        )
+    return column if texts else _as_column(values)
 
 
 def _as_row(row: Any) -> Any:
@@ -61,12 +70,10 @@ def _as_row(row: Any) -> Any:
 
 def _from_series(series: Any) -> Column:
     column = series.to_numpy(copy=True)
-    if column.dtype != object:
-        return column
-    if series.dtype != object and series.dtype.kind in "Oiuf":
+    if column.dtype == object and series.dtype != object and series.dtype.kind in "Oiuf":
         # pandas.NA cannot be compared with anything, as NaN can.
-        column = series.to_numpy(object, na_value=np.nan)
-    return _as_column(column.tolist())
+        return series.to_numpy(object, copy=True, na_value=np.nan)
+    return column
 
 
 def _as_column(values: Sequence[Any]) -> Column:

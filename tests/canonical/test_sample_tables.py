@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from deap import gp
 
-from deap_canonical import Logic, cxCanonical, genRules, mutRule, rules
+from deap_canonical import Logic, count_errors, cxCanonical, genRules, mutRule, rules
 
 from .test_variation_samples import IF, SETS, X, policy
 from .zoo import if_then_else
@@ -77,3 +77,17 @@ def test_children_read_back_when_whole_numbers_stand_for_floats(dtype, compare, 
     samples = np.random.default_rng(0).integers(0, 3, (100, 2)).astype(dtype)
     for text in bred(pset, samples, wanted):
         assert str(gp.PrimitiveTree.from_string(text, pset)) == text
+
+
+def test_categories_that_look_like_numbers_can_still_be_compared_with_text():
+    class Kind:
+        pass
+
+    pset = gp.PrimitiveSetTyped("MAIN", [Kind], bool, "x")
+    pset.addPrimitive(np.equal, [Kind, Kind], bool)
+    pset.addPrimitive(np.logical_not, [bool], bool)
+    pset.addPrimitive(np.logical_and, [bool, bool], bool)
+    pset.addTerminal("gold", Kind)
+    frame = pd.DataFrame({"x0": [1, 2, 2]}, dtype=object)
+    tree = gp.PrimitiveTree([pset.mapping["equal"], *pset.terminals[Kind]])
+    assert count_errors(tree, logic=Logic(pset, samples=frame, wanted=[1, 0, 0])) == 1
