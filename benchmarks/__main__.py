@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 import benchmarks
+from benchmarks._size import TINY
 from problems.studies import Table
 
 PARTS = [
@@ -39,8 +40,11 @@ def main(parts: tuple[str, ...], match: str) -> None:
     for part in parts or PARTS:
         click.echo(f"\n## {part}")
         measured: dict[type, list] = {}
+        families = set()
         for row in importlib.import_module(f"benchmarks.{part}").rows():
-            if match in row.name:
+            family = re.sub(r"[\d,]+", "", row.name)  # whose first row is its smallest
+            if match in row.name and not (TINY and family in families):
+                families.add(family)
                 measured.setdefault(type(row), []).append(row.measure())
         for kind, rows in measured.items():
             click.echo(f"\n{Table(kind.HEADER, rows).markdown()}")

@@ -13,6 +13,8 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, ClassVar
 
+from benchmarks._size import TINY
+
 Make = Callable[[random.Random], tuple[Any, ...]]
 Side = tuple[Make, Callable[..., Any]]
 
@@ -37,6 +39,8 @@ class Row:
 
     def time_in_turn(self, *sides: Side) -> list[float]:
         """Mean seconds for each side, timed in alternating batches."""
+        if TINY:
+            return [max(self._time_batch(side, [0]), 1e-9) for side in sides]
         for side in sides if self.warm_up else ():
             self._time_batch(side, [_WARM_UP_SEED])
         totals = [0.0] * len(sides)

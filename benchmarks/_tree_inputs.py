@@ -10,11 +10,12 @@ import numpy as np
 from deap import algorithms, base, gp, tools
 
 from benchmarks._interpreter import interpret
+from benchmarks._size import sized
 from problems._individuals import TreeMax
 
 _CASES = 64
-_POPULATION = 100
-_GENERATIONS = 20
+_POPULATION = sized(100, 4)
+_GENERATIONS = sized(20, 1)
 MAX_HEIGHT = 17
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from deap import gp
 
 from benchmarks._harness import Pair, Row, Scaling
+from benchmarks._size import TINY, sized
 from benchmarks.search.rules import run
 from problems import robot
 from tests.problems.robot_oracle import stepped_score
@@ -23,7 +24,7 @@ def rows() -> Iterator[Row]:
     for name, world, depth, count in (
         ("2pillars, about 15 nodes", small, 3, 20),
         ("2pillars, about 130 nodes", small, 6, 10),
-        ("100 x 100 map, about 15 nodes", large, 3, 1),
+        ("100 x 100 map, about 15 nodes", sized(large, small), 3, 1),
     ):
         yield Pair(
             f"robot evaluation, {name}",
@@ -73,4 +74,5 @@ def _scattered(rng: random.Random, side: int) -> tuple[str]:
 
 
 def _until_solved(seed: int, **settings: Any) -> None:
-    next(each for each in itertools.count(seed) if run(each, **settings)["solved"])
+    settings |= sized({}, {"population": 8, "generations": 1})
+    next(each for each in itertools.count(seed) if run(each, **settings)["solved"] or TINY)

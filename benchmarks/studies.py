@@ -10,6 +10,7 @@ from contextlib import redirect_stderr
 from functools import partial
 
 from benchmarks._harness import Pair, Scaling, Single
+from benchmarks._size import sized
 from problems.studies import Study, compare
 
 
@@ -42,7 +43,7 @@ def rows():
         "deap-study robot, 100 runs on two workers",
         beside="one worker",
         target=1.8,
-        make=lambda rng: (100, rng.randrange(10**6)),
+        make=lambda rng: (sized(100, 2), rng.randrange(10**6)),
         ours=partial(robot_study, 2),
         theirs=partial(robot_study, 1),
         calls=1,

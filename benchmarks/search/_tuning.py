@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Callable
 from typing import Any
 
-from problems.studies import compare
+from benchmarks._size import compare, sized
 
 # Results are reported on seeds from FIRST_SEED, and all tuning is done on seeds from 1,000.
 FIRST_SEED, _TUNING_SEED = 5000, 1000
@@ -20,7 +20,7 @@ def tuned_subtree(
         f"subtree {rates}": fixed
         | {"operator": "subtree"}
         | dict(zip(("cxpb", "mutpb", "tournament"), rates))
-        for rates in _SETTINGS
+        for rates in sized(_SETTINGS, _SETTINGS[:1])
     }
     trial = compare(run, candidates, runs=runs, seed=_TUNING_SEED, **options)
 

@@ -9,22 +9,22 @@ import click
 import numpy as np
 from deap import algorithms, base, gp
 
+from benchmarks._size import compare, sized
 from benchmarks.search._control_problems import TASKS, Control, control, count_tests
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from deap_canonical import genRules
 from problems._individuals import TreeMax
 from problems.cli._options import FOLDER, jobs_option
 from problems.search.trees import register_operators
-from problems.studies import compare
 
 _RUNS, _TUNING_RUNS = 20, 3
-_EPISODES, _TEST_EPISODES = 50_000, 100
+_EPISODES, _TEST_EPISODES = sized((50_000, 100), (1300, 1))
 _POPULATION, _ELITE, _MAX_LEN, _MOST_TESTS = 100, 3, 100, 6
 _PRICE = 0.002  # of a node, in units of return
 # A generation's race: the episodes of each round, and how many policies play them.
 _ROUNDS = ((1, 100), (3, 50), (9, 20), (27, 7))
 # The winners of the last generations race once more.
-_FINALISTS, _FINAL_EPISODES = 15, 200
+_FINALISTS, _FINAL_EPISODES = sized((15, 200), (1, 1))
 
 
 class _Races:

@@ -9,10 +9,11 @@ from typing import Any
 
 import click
 
+from benchmarks._size import compare
 from problems.cli._options import FOLDER, jobs_option
 from problems.parity import experiment as parity
 from problems.regression import experiment as regression
-from problems.studies import Study, Table, compare
+from problems.studies import Study, Table
 
 _FRESH_SEED, _RUNS = 1000, 35
 _STANDARD = "standard crossover"
@@ -58,6 +59,7 @@ def _row(study: Study, method: str, error: str) -> list[Any]:
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(**options: Any) -> None:
     """Print each method's error, its rank test against standard crossover, and its size."""
+    options["tiny"] = {"population": 10, "generations": 1}
     for name, (problem, run, methods, error) in _PROBLEMS.items():
         configurations = {method: problem | settings for method, settings in methods.items()}
         study = compare(run, configurations, runs=_RUNS, seed=_FRESH_SEED, **options)

@@ -11,16 +11,21 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks._size import sized
 from problems.studies import Table
 
 from ._merge_problems import PROBLEMS
 from ._merge_runs import Settings, run
 
-_HORIZONS = (30, 100)
+_HORIZONS = sized((30, 100), (1, 2))
 # Every setting runs on the first seed, and the most promising on the other tuning seeds too.
-_TUNING_SEEDS, _FINALISTS, _FRESH_SEEDS = range(100, 104), 5, range(1000, 1020)
+_TUNING_SEEDS, _FINALISTS, _FRESH_SEEDS = (
+    range(100, sized(104, 101)),
+    5,
+    range(1000, sized(1020, 1002)),
+)
 _TUNING_PROBLEMS = ("coverage", "hdf")
-_EDITS = (1, 2, 4, 8)
+_EDITS = sized((1, 2, 4, 8), (1,))
 _SELECTIONS = [{"parents": 1}, {"parents": 3}, {"parents": 10}, {"parents": 30}, {"tournament": 10}]
 _CROSSOVERS = {
     "mutation alone": [{}],

@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
+from benchmarks._size import compare
 from problems.cli._options import FOLDER, jobs_option
 from problems.hdf import experiment as hdf
 from problems.papers._cells import mean_cell
 from problems.papers.mhc._protocol import TABLE_1
 from problems.royal_road import experiment as royal_road
-from problems.studies import Study, Table, compare
+from problems.studies import Study, Table
 
 Settings = dict[str, Any]
 _HDF_RUNS, _ROAD_RUNS = 12, 20
@@ -69,6 +70,7 @@ def _royal_road(options: Settings) -> Table:
 @jobs_option
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(problem: str, **options: Any) -> None:
+    options["tiny"] = {"population": 10, "generations": 1}
     click.echo((_hdf if problem == "hdf" else _royal_road)(options).markdown())
 
 

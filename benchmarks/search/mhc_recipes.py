@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from benchmarks._size import compare
 from problems.cli._options import FOLDER, jobs_option
 from problems.hdf import experiment as hdf
 from problems.royal_road import experiment as royal_road
-from problems.studies import compare
 
 _RUNS, _FRESH_SEED = 35, 2000  # tuning used seeds from 1000 to 1003, and 0 to 5
 _ROAD_CHILDREN = 400_000
@@ -35,7 +35,7 @@ _ROAD: dict[str, dict[str, Any]] = {
 @jobs_option
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(problem: str, **options: Any) -> None:
-    options.update(runs=_RUNS, seed=_FRESH_SEED)
+    options.update(runs=_RUNS, seed=_FRESH_SEED, tiny={"population": 10, "generations": 1})
     if problem == "hdf":
         study = compare(hdf.run, _HDF, **options)
         click.echo(study.text("generations"))

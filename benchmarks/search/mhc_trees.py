@@ -17,12 +17,12 @@ import numpy as np
 from deap import algorithms, base, gp, tools
 
 from benchmarks._interpreter import interpret
+from benchmarks._size import compare, sized
 from deap_mhc import cxMHC
 from problems._individuals import TreeMin
 from problems.cli._options import FOLDER, jobs_option
-from problems.studies import compare
 
-_POPULATION, _EVALUATIONS, _MAX_HEIGHT = 300, 8000, 17
+_POPULATION, _EVALUATIONS, _MAX_HEIGHT = *sized((300, 8000), (10, 30)), 17
 _TUNING_RUNS, _FRESH_SEED, _RUNS = 20, 1000, 35
 _SOLVED = 1e-20
 _X = np.arange(-10, 10) / 10

@@ -2,18 +2,21 @@
 
 import statistics
 import time
+from functools import partial
 from typing import Any
 
 import click
 import numpy as np
 
-from problems.multiplexer import PRICE, Multiplexer
-from problems.multiplexer.experiment import run
+from benchmarks._size import sized
+from problems.multiplexer import PRICE, Multiplexer, experiment
+
+run = partial(experiment.run, **sized({}, {"evaluations": 400, "rows": 100}))
 
 # The recipe was chosen on seeds below 100 and from 1000 up.
 _TUNING_SEED = 1000
-_SEEDS = dict.fromkeys([20, 37, 70], range(100, 130)) | {135: range(100, 110)}
-_PEER_RUNS = 3
+_ALL_SEEDS = dict.fromkeys([20, 37, 70], range(100, 130)) | {135: range(100, 110)}
+_SEEDS, _PEER_RUNS = sized(_ALL_SEEDS, {20: range(1)}), sized(3, 1)
 _SUBTREE_SETTINGS = [
     dict(zip(("cxpb", "mutpb", "tournament", "price"), values))
     for values in [(0.5, 0.2, 7, 0), (0.9, 0.9, 3, 0), (0.5, 0.8, 12, 0), (0.5, 0.8, 12, PRICE)]

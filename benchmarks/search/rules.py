@@ -8,6 +8,7 @@ from typing import Any
 import click
 from deap import algorithms, base, gp, tools
 
+from benchmarks._size import compare, sized
 from benchmarks.search import _rule_problems
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from problems import robot
@@ -16,7 +17,6 @@ from problems.cli._options import FOLDER, jobs_option
 from problems.robot import experiment as robot_experiment
 from problems.search.record import Recorder
 from problems.search.trees import RECIPES, evolve, register_operators
-from problems.studies import compare
 
 # For each row: its runs, and the settings that both sides share.
 _ROWS: dict[str, tuple[int, dict[str, Any]]] = {
@@ -55,7 +55,7 @@ def _robot_by_ea_simple(
     random.seed(seed)
     rates = settings["cxpb"], settings["mutpb"]
     _, logbook = algorithms.eaSimple(
-        toolbox.population(200), toolbox, *rates, 50, recorder, verbose=False
+        toolbox.population(sized(200, 8)), toolbox, *rates, sized(50, 1), recorder, verbose=False
     )
     return recorder.record(logbook, loaded.max_score)
 
@@ -85,6 +85,7 @@ def _other_problem(
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(rows: tuple[str, ...], **options: Any) -> None:
     """One recipe of rule operators for all problems, beside subtree operators tuned to each."""
+    options["tiny"] = {"population": 8, "generations": 1}
     for row in rows or _ROWS:
         runs, shared = _ROWS[row]
         name, subtree = tuned_subtree(run, shared, _TUNING_RUNS, options)

@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 from deap import algorithms, base, gp, tools
 
+from benchmarks._size import sized
 from benchmarks.search._rule_problems import multiplexer
 from benchmarks.simplify import LOGIC, PSET, simplify_logic, to_sympy
 from deap_canonical import rules, simplify
@@ -17,7 +18,7 @@ from problems._individuals import TreeMax
 from problems.robot.experiment import run
 from problems.studies import Table
 
-_SEEDS = range(30)
+_SEEDS = range(sized(30, 1))
 
 
 def _multiplexer_winner(seed: int) -> Any:
@@ -28,7 +29,7 @@ def _multiplexer_winner(seed: int) -> Any:
     toolbox.select = partial(tools.selTournament, tournsize=7)
     toolbox.mutate = partial(gp.mutUniform, expr=partial(gp.genGrow, min_=0, max_=2), pset=PSET)
     population = [TreeMax(gp.genFull(PSET, 2, 4)) for _ in range(40)]
-    algorithms.eaSimple(population, toolbox, 0.8, 0.1, 40, halloffame=best, verbose=False)
+    algorithms.eaSimple(population, toolbox, 0.8, 0.1, sized(40, 1), halloffame=best, verbose=False)
     return best[0]
 
 
@@ -56,9 +57,9 @@ def main() -> None:
         _row("multiplexer, simplify", trees, partial(simplify, logic=LOGIC), trees, len),
         _row("multiplexer, simplify_logic", trees, simplify_logic, formulas, _sympy_size),
     ]
-    logic = robot.load().logic
+    logic, budget = robot.load().logic, sized({}, {"population": 8, "generations": 1})
     for operator in ("subtree", "paper"):
-        trees = [robot.parse(run(seed, operator=operator)["program"]) for seed in _SEEDS]
+        trees = [robot.parse(run(seed, operator=operator, **budget)["program"]) for seed in _SEEDS]
         rows.append(_row(f"robot, {operator}", trees, partial(simplify, logic=logic), trees, len))
         counts = [len(rules(tree, logic=logic).rows) for tree in trees]
         print(f"robot, {operator}: median {statistics.median(counts)} rules, most {max(counts)}")

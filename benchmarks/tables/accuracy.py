@@ -8,6 +8,7 @@ import click
 import numpy as np
 import pandas as pd
 
+from benchmarks._size import sized
 from benchmarks.tables._data import REPORTED, TUNING, folds, load
 from benchmarks.tables._peers import PEERS, cross_validated
 
@@ -40,7 +41,7 @@ def measure(learner: str, table: str) -> dict[str, object]:
 def main(learners: tuple[str, ...], tuning: bool, out: Path | None) -> None:
     warnings.simplefilter("ignore")
     rows = pd.read_csv(out).to_dict("records") if out and out.exists() else []
-    learners, tables = learners or (OURS, *PEERS), TUNING if tuning else REPORTED
+    learners, tables = learners or (OURS, *PEERS), sized(TUNING if tuning else REPORTED, ["iris"])
     for learner in learners:
         for table in tables:
             if not any((row["learner"], row["table"]) == (learner, table) for row in rows):

@@ -8,6 +8,7 @@ import click
 import numpy as np
 import pandas as pd
 
+from benchmarks._size import sized
 from deap_canonical.tables import RuleListClassifier
 
 _NUMBERS, _CATEGORIES, _NOISE = 40, 10, 0.1
@@ -42,7 +43,7 @@ def _measure(rows: int) -> str:
 @click.command()
 def main() -> None:
     """Each size has a process of its own, so that the peak is that size's."""
-    for rows in (1000, 10_000, 100_000, 1_000_000):
+    for rows in sized([1000, 10_000, 100_000, 1_000_000], [200]):
         with ProcessPoolExecutor(1) as pool:
             click.echo(pool.submit(_measure, rows).result())
 
