@@ -123,6 +123,21 @@ def tidied(model: Model) -> Model:
     return [*result, aimed[-1]._replace(clauses=())]
 
 
+def without_idle_missing(model: Model) -> Model:
+    """A range needs no "or missing" below a rule that takes all of its column's missing values."""
+    result: Model = []
+    for rule in model:
+        earlier = [each.clauses for each in result]
+        clauses = [
+            clause._replace(or_missing=False)
+            if isinstance(clause, Between) and (Among(clause.column, (None,), True),) in earlier
+            else clause
+            for clause in rule.clauses
+        ]
+        result.append(rule._replace(clauses=tuple(clauses)))
+    return result
+
+
 def _either(first: tuple[Clause, ...], second: tuple[Clause, ...]) -> tuple[Clause, ...]:
     """One condition for two that differ only in the categories of one column, or else ()."""
     differing = [clause for clause in first + second if (clause in first) != (clause in second)]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._logic.logic import Logic
 from ._columns import Column, kind_of
-from ._finish import counted, read_tree, rounded, tidied
+from ._finish import counted, read_tree, rounded, tidied, without_idle_missing
 from ._inputs import as_table, class_factors, read_labels, read_weights
 from ._language import primitive_set
 from ._model import Model, ValuesOf
@@ -45,7 +45,7 @@ class Training:
         model = self.counted(model)
         while (tidy := tidied(model)) != model:
             model = self.counted(tidy)
-        return model
+        return without_idle_missing(model)
 
 
 def _columns_of(table: pd.DataFrame, is_named: bool) -> list[Column]:
