@@ -36,13 +36,13 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
 
     Columns may hold numbers, categories, truth values and dates, and any value may be missing.
 
-    :param max_tests: the most tests in the list, up to 180. Each end of a range, and each category
+    :param max_tests: The most tests in the list, up to 180. Each end of a range, and each category
         of a set, is one. Below this cap, the list is as long as pays.
-    :param max_seconds: stop searching after this long, or None. A fit that is cut short depends
+    :param max_seconds: Stop searching after this long, or None. A fit that is cut short depends
         on the machine's speed. Reading the table and counting each rule's rows come on top.
     :param class_weight: None, ``"balanced"``, or a dict from labels to weights.
-    :param random_state: a seed, a ``numpy.random.RandomState``, or None for a new result each time.
-    :param verbose: whether to write the search's progress to standard error.
+    :param random_state: A seed, a ``numpy.random.RandomState``, or None for a new result each time.
+    :param verbose: Whether to write the search's progress to standard error.
 
     After ``fit``, ``rules_`` is the model as text, and ``n_tests_`` counts its tests. ``tree_`` is
     the same model as a DEAP tree of the set ``pset_``.
@@ -96,7 +96,7 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[[rule.label for rule in self._model]][rules]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The classes' shares among that rule's training rows, with one row spread over all."""
+        """The classes' shares among that rule's training rows, smoothed by one row."""
         rules = self._deciders(X)
         weights = np.array([rule.weights for rule in self._model]) + 1 / len(self.classes_)
         return (weights / weights.sum(axis=1, keepdims=True))[rules]

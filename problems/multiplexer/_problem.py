@@ -21,8 +21,8 @@ _TRAINING, _UNSEEN = 0, 1
 class Multiplexer:
     """Fitness is the square root of the training rows that are wrong, plus `price` for each test.
 
-    A test is one use of an input. Without a price, trees would learn the rows by heart. The root
-    asks much of a test while chance could explain its gain, and little once few rows are wrong.
+    A test is one use of an input. Without a price, trees would learn the rows by heart. The square
+    root makes a test earn more while many rows are wrong, when chance could explain its gain.
 
     :ivar pset: AND, OR, NOT and IF on numpy columns, with the inputs a0, a1, ... and d0, d1, ...
     :ivar logic: The `Logic` of that set, with the training rows and their wanted outcomes.
@@ -52,7 +52,7 @@ class Multiplexer:
         return self._draw(self.rows, _TRAINING)
 
     def unseen(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """100,000 rows that are drawn independently of those."""
+        """The same for 100,000 other random rows."""
         return self._draw(UNSEEN_ROWS, _UNSEEN)
 
     def _draw(self, count: int, stream: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

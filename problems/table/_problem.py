@@ -44,7 +44,7 @@ class Table:
         self.pset, self.logic = self._training.pset, self._scorer.logic
 
     def errors(self, tree: gp.PrimitiveTree) -> int:
-        """Among the samples of `logic`."""
+        """The number of samples of `logic` that the tree gets wrong."""
         return self._scorer.errors(tree)
 
     def tests(self, tree: gp.PrimitiveTree) -> int:
@@ -68,7 +68,7 @@ class Table:
         return rules(tree, logic=self.logic)
 
     def individual(self) -> TreeMin:
-        """A list of one rule, more often than not."""
+        """A random tree, usually of one rule."""
         tree = TreeMin([random.choice(self.pset.terminals[Label])])
         return mutRule(tree, logic=self.logic)[0]
 
