@@ -76,26 +76,26 @@ def paragraphs_of(thing: Any) -> list[str]:
     return [paragraph.strip() for paragraph in text.split("\n\n") if paragraph.strip()]
 
 
-def members_of(cls: type, described: list[Any]) -> Iterator[str]:
-    """A list item for each public method and property with a docstring, inherited ones too."""
-    package = cls.__module__.partition(".")[0]
-    for owner in (base for base in cls.__mro__ if base.__module__.startswith(package)):
+def members_of(cls: type) -> Iterator[str]:
+    """A list item for each public method and property with a docstring."""
+    # A public base has an entry of its own.
+    private_bases = [base for base in cls.__bases__ if base.__name__.startswith("_")]
+    for owner in [cls, *private_bases]:
         for name, member in vars(owner).items():
             is_property = isinstance(member, property | cached_property)
             is_public = (is_property or inspect.isfunction(member)) and not name.startswith("_")
-            if is_public and member.__doc__ and member not in described:
-                described.append(member)
+            if is_public and member.__doc__:
                 title = name if is_property else call_of(name, member)
                 text = textwrap.indent("\n".join(paragraphs_of(member)), "  ").lstrip()
                 yield f"- `.{title}`: {text}"
 
 
-def entry_of(name: str, thing: Any, described: list[Any]) -> Iterator[str]:
+def entry_of(name: str, thing: Any) -> Iterator[str]:
     yield f"### {name}"
     if not (inspect.isclass(thing) and issubclass(thing, str | Exception)):
         yield f"`{call_of(name, thing)}`"
     yield from paragraphs_of(thing)
-    if inspect.isclass(thing) and (members := "\n".join(members_of(thing, described))):
+    if inspect.isclass(thing) and (members := "\n".join(members_of(thing))):
         yield members
 
 
@@ -107,7 +107,7 @@ def section_of(module: ModuleType, described: list[Any]) -> Iterator[str]:
         thing = getattr(module, name)
         if (inspect.isclass(thing) or inspect.isfunction(thing)) and thing not in described:
             described.append(thing)
-            yield from entry_of(name, thing, described)
+            yield from entry_of(name, thing)
 
 
 def reference() -> str:
