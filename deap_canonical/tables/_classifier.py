@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from deap_mhc._shared.options import whole
 
 from ._columns import Column
-from ._inputs import as_table
+from ._inputs import as_table, check_has_columns, in_training_order
 from ._language import primitive_set
 from ._listing import Listing, listing
 from ._model import Model, ValuesOf, as_tree, deciders, size_of
@@ -158,17 +158,17 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
     def _values(self, X: Any) -> ValuesOf:
         check_is_fitted(self)
         table = as_table(X)
-        names = [column.name for column in sorted(self._columns)]
-        if self._by_name and table is X and set(table.columns) == set(names):
-            X = table = table[names]
+        if table is X:
+            X = table = in_training_order(table, self._columns, self._by_name)
         self._check_names(X, table, reset=False)
+        if table is X and self._by_name:
+            check_has_columns(table, self._columns)
         return ValuesOf(table)
 
     def _check_names(self, X: Any, table: pd.DataFrame, reset: bool) -> None:
         """scikit-learn checks names only if they are different texts, and else their number."""
-        has_names = (
-            table is X and table.columns.is_unique and table.columns.inferred_type == "string"
-        )
+        are_texts = all(type(name) is str for name in table.columns.tolist())
+        has_names = table is X and table.columns.is_unique and are_texts
         shown = table if has_names else np.broadcast_to(0, table.shape)
         validate_data(self, shown, reset=reset, skip_check_array=True)
 

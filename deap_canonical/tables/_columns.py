@@ -1,6 +1,7 @@
 """Tell what a table's columns hold, and turn them into what the rules compare."""
 
 import re
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +26,9 @@ _KIND_OF = {
     **dict.fromkeys(["string", "boolean", "empty"], CATEGORY),
 }
 _ISO_DATE = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?"
-_ID_WORDS = {"id", "index", "key", "no", "nr", "number", "row", "serial", "unnamed", "uid"}
+# Fewer different texts can all be tested as categories.
+_MOST_CODES = 64
+_CELLS_TO_GLANCE_AT = 2000
 
 
 class Column(NamedTuple):
@@ -43,7 +46,10 @@ class Column(NamedTuple):
         """Floats, with times in days; or objects, for categories. A missing value is NaN."""
         cells = table.iloc[:, self.place]
         try:
-            return as_values(cells, self.kind)
+            values = as_values(cells, self.kind)
+            if self.kind in (DATE, UTC_DATE):
+                _check_zone(cells, self.kind == UTC_DATE)
+            return values
         except (ValueError, TypeError) as error:
             raise ValueError(f"the column {self.name!r} must hold {self.kind}s: {error}") from None
 
@@ -58,9 +64,39 @@ def kind_of(cells: "pd.Series[Any]") -> str:
         return CATEGORY
     if found == "string" and _are_iso_dates(cells.dropna()):
         kind = DATE
-    if kind == DATE and any(pd.Timestamp(first).tzinfo for first in cells.dropna()[:1]):
-        return UTC_DATE
-    return kind
+    elif not is_categorical and found in ("string", "mixed", "mixed-integer"):
+        kind = NUMBER if _are_written_numbers(cells) else kind
+    return UTC_DATE if kind == DATE and _has_zone(cells.dropna()) else kind
+
+
+def _has_zone(times: "pd.Series[Any]") -> bool:
+    return any(pd.Timestamp(first).tzinfo for first in times.iloc[:1])
+
+
+def _check_zone(cells: "pd.Series[Any]", had_zone: bool) -> None:
+    """A time without a zone cannot be compared with one that has it."""
+    times = cells.dropna()
+    if len(times) and _has_zone(times) != had_zone:
+        had = "a" if had_zone else "no"
+        raise ValueError(f"it had {had} time zone in training; match that with .dt.tz_localize")
+
+
+def _are_written_numbers(cells: "pd.Series[Any]") -> bool:
+    """Whether the texts are many numbers with decimals. Whole ones are more likely codes."""
+    texts = cells.dropna()
+    for some in (texts.iloc[:: len(texts) // _CELLS_TO_GLANCE_AT + 1], texts):
+        different = some.astype(str).drop_duplicates()
+        numbers = pd.to_numeric(different, errors="coerce")
+        if numbers.count() <= max(_MOST_CODES, 0.9 * len(different)):
+            return False
+    if len(others := different[numbers.isna()]):
+        warnings.warn(
+            f"the column {cells.name!r} counts as categories, since {others.iloc[0]!r} is not a "
+            "number; to compare its numbers, use pd.to_numeric(column, errors='coerce')",
+            stacklevel=2,
+        )
+        return False
+    return bool((numbers % 1 > 0).any())
 
 
 def _are_iso_dates(texts: "pd.Series[Any]") -> bool:
@@ -86,15 +122,3 @@ def as_values(cells: "pd.Series[Any]", kind: str) -> NDArray[Any]:
         return (pd.to_timedelta(cells) / DAY).to_numpy(float)
     times = pd.to_datetime(cells, format="ISO8601", utc=True).dt.tz_localize(None).dt.as_unit("us")
     return ((times - EPOCH) / DAY).to_numpy(float)
-
-
-def is_row_number(column: Column, values: NDArray[Any]) -> bool:
-    """Whole numbers that all differ, under a name such as ``customer_id``.
-
-    In a table sorted by its label, thresholds on them would seem to predict it.
-    """
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(column.name))
-    is_named_so = bool(words) and (words[-1].lower() in _ID_WORDS or words[0].lower() == "id")
-    if column.kind != NUMBER or not is_named_so:
-        return False
-    return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)

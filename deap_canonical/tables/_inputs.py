@@ -1,5 +1,6 @@
 """Check the table, the labels and the weights that a user gives."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from .._logic.wanted import MOST_OUTCOMES
+from ._columns import Column
 
 MOST_ROWS, MOST_COLUMNS = 20_000_000, 2000
 
@@ -28,6 +30,35 @@ def as_table(X: Any) -> pd.DataFrame:
     return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
 
 
+def can_go_by_name(names: "pd.Index[Any]") -> bool:
+    """Whether each column can be found by its name, which an export may have to take as text."""
+    is_plain = all(type(name) in (str, int) for name in names.tolist())
+    return names.is_unique and (is_plain or len(set(map(str, names))) == len(names))
+
+
+def in_training_order(
+    table: pd.DataFrame, columns: Sequence[Column], by_name: bool
+) -> pd.DataFrame:
+    """The table with its columns where training had them, if it has the same ones."""
+    wanted, found = [repr(c.name) for c in sorted(columns)], [*map(repr, table.columns.tolist())]
+    if found == wanted or sorted(found) != sorted(wanted):
+        return table
+    if not by_name:
+        raise ValueError(f"the columns must be in the order of training: {', '.join(wanted)}")
+    place_of = {name: place for place, name in enumerate(found)}
+    return table.iloc[:, [place_of[name] for name in wanted]]
+
+
+def check_has_columns(table: pd.DataFrame, columns: Sequence[Column]) -> None:
+    """Refuse a table that lacks a name. One whose columns are only numbered goes by place."""
+    names = table.columns.tolist()
+    if names == list(range(len(names))):
+        return
+    found = set(map(str, names))
+    if lacking := [column.name for column in columns if str(column.name) not in found]:
+        raise ValueError(f"X lacks the column {lacking[0]!r}, which it had in training")
+
+
 def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The classes in order, and the number of each row's class."""
     if y is None:
@@ -42,7 +73,11 @@ def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
     if y.dtype.kind in "fc":
         with np.errstate(invalid="ignore"):
             check_classification_targets(y)
-    numbers, classes = pd.factorize(y, sort=True)
+    try:
+        numbers, classes = pd.factorize(y, sort=True)
+    except TypeError:  # labels without an order, such as an Enum's
+        _, firsts, numbers = np.unique([*map(repr, y)], return_index=True, return_inverse=True)
+        classes = y[firsts]
     if len(classes) > MOST_OUTCOMES:
         raise ValueError(f"y has {len(classes):,} classes, and may have {MOST_OUTCOMES:,}")
     return np.asarray(classes, y.dtype), numbers

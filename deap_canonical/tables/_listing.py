@@ -9,15 +9,21 @@ from ._columns import CATEGORY, DATE, DURATION, NUMBER, TEXT, UTC_DATE, Column
 from ._model import Model, TableRule
 
 _WIDEST_ALIGNED = 70
-_AS_TIME = 'pd.to_datetime({}.astype(object), format="ISO8601", utc=True).dt.tz_localize(None)'
 _READERS = {
     NUMBER: "numbers({})",
-    DATE: _AS_TIME,
-    UTC_DATE: _AS_TIME,
+    DATE: "times({}, has_zone=False)",
+    UTC_DATE: "times({}, has_zone=True)",
     DURATION: "pd.to_timedelta({}) / pd.Timedelta(days=1)",
     CATEGORY: "{}.astype(object)",
     TEXT: '{}.astype(object).map(str, na_action="ignore")',
 }
+_TIMES = """
+    def times(column, has_zone):
+        column = column.astype(object)
+        if any(bool(pd.Timestamp(t).tzinfo) != has_zone for t in column.dropna().iloc[:1]):
+            raise ValueError(f"{column.name!r} must have {'a' if has_zone else 'no'} time zone")
+        return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
+"""
 _MODULE = '''"""A list of rules. The first one that applies to a row decides it."""
 
 import numpy as np
@@ -29,7 +35,7 @@ def {name}(table):
 
     def numbers(column):
         return column if column.dtype == np.float32 else pd.to_numeric(column).astype(float)
-
+{times}
     table = pd.DataFrame(table)
 {columns}
     rules = [
@@ -57,12 +63,17 @@ class Listing(str):
             f"        ({_source(rule)}, {self._labels[rule.label]!r})," for rule in self._model
         ]
         dtype = ", object" if len(set(map(type, self._labels))) > 1 else ""
+        times = _TIMES if any(column.kind in (DATE, UTC_DATE) for column in used) else ""
         return _MODULE.format(
-            name=name, columns="\n".join(columns), rules="\n".join(rules), dtype=dtype
+            name=name, times=times, columns="\n".join(columns), rules="\n".join(rules), dtype=dtype
         )
 
     def _cells(self, column: Column) -> str:
-        return f"table[{column.name!r}]" if self._by_name else f"table.iloc[:, {column.place}]"
+        if not self._by_name:
+            return f"table.iloc[:, {column.place}]"
+        if type(column.name) in (str, int):
+            return f"table[{column.name!r}]"
+        return f"table.iloc[:, [*map(str, table)].index({str(column.name)!r})]"
 
     def __repr__(self) -> str:
         return str(self)

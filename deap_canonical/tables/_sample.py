@@ -1,5 +1,7 @@
 """The rows that the search works on. A row is repeated as often as its weight asks."""
 
+import sys
+import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,7 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._logic.samples import Column as Values
-from ._columns import Column, is_row_number
+from ._columns import NUMBER, Column
+from ._ids import counts_sorted_rows, is_named_id
 
 MOST_ROWS = 50_000
 _MOST_CELLS = 5_000_000
@@ -61,8 +64,14 @@ def draw_sample(
     size = min(round(total * (1 if is_whole else _COPIES_FOR_SHARES)), _room(columns))
     repeats = np.diff(np.floor(weights.cumsum() * (size / weights.sum()) + 0.5), prepend=0)
     drawn = np.repeat(np.arange(len(rows)), repeats.astype(int))
-    values = [_telling(column, column.values(table)[rows], counts)[drawn] for column in columns]
-    return Sample(values, labels[rows][drawn], max(size / total, 1))
+    labels, values = labels[rows], []
+    for column in columns:
+        cells = column.values(table)[rows]
+        is_id = column.kind == NUMBER and (
+            is_named_id(column.name, cells, counts) or _is_counter(table, column, cells, labels)
+        )
+        values.append(np.zeros(len(drawn)) if is_id else _telling(column, cells, counts)[drawn])
+    return Sample(values, labels[drawn], max(size / total, 1))
 
 
 def _room(columns: Sequence[Any]) -> int:
@@ -73,10 +82,31 @@ def _hashable(values: Values) -> Values:
     return values.astype(float) if values.dtype != object else values
 
 
+def _is_counter(table: pd.DataFrame, column: Column, values: Values, labels: Any) -> bool:
+    """Floats are taken for measurements, and so is a table's only column."""
+    may_count = table.shape[1] > 1 and table.iloc[:, column.place].dtype.kind in "iu"
+    if is_counter := may_count and counts_sorted_rows(values, labels):
+        warnings.warn(
+            f"the column {column.name!r} is left out, since it seems to number rows that were "
+            "sorted by their label; if it is a measurement, give it as floats",
+            stacklevel=2,
+        )
+    return is_counter
+
+
+def _finite(values: Values) -> Values:
+    """Each infinity as a number beyond all others, so that a threshold can set it apart."""
+    if not np.isinf(values).any():
+        return values
+    largest = float(np.abs(values[np.isfinite(values)]).max(initial=1))
+    beyond = min(2 * largest, sys.float_info.max)
+    return values.clip(-beyond, beyond)
+
+
 def _telling(column: Column, values: Values, counts: NDArray[np.float64]) -> Values:
     """The values, without those that only name a row."""
     if column.is_ordered:
-        return np.zeros(len(values)) if is_row_number(column, values) else values.astype(float)
+        return _finite(values.astype(float))
     codes = pd.factorize(values)[0] + 1  # 0 is missing
     sizes = np.bincount(codes, counts if (counts == counts.round()).all() else None)
     is_rare = sizes < min(2 + sizes.sum() // 50, _ROWS_OF_A_CATEGORY)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._logic.logic import Logic
 from ._columns import Column, kind_of
 from ._finish import counted, read_tree, rounded, tidied, without_idle_missing
-from ._inputs import as_table, class_factors, read_labels, read_weights
+from ._inputs import as_table, can_go_by_name, class_factors, read_labels, read_weights
 from ._language import primitive_set
 from ._model import Model, ValuesOf
 from ._sample import draw_sample
@@ -27,8 +27,7 @@ class Training:
         factors = class_factors(class_weight, self.classes, np.bincount(self._numbers, counts))
         self._weights, self._values = counts * factors[self._numbers], ValuesOf(table)
         self.columns = _columns_of(table, is_named=table is X)
-        self.by_name = table is X and all(type(c.name) in (str, int) for c in self.columns)
-        self.by_name &= table.columns.is_unique
+        self.by_name = table is X and can_go_by_name(table.columns)
         self.pset = primitive_set(self.columns, plain_labels(self.classes))
         self.sample = draw_sample(table, self.columns, self._numbers, counts, factors)
 

@@ -8,7 +8,7 @@ from deap import gp
 from numpy.typing import NDArray
 
 from deap_canonical import mutRule, rules
-from deap_canonical.tables._inputs import as_table
+from deap_canonical.tables._inputs import as_table, check_has_columns, in_training_order
 from deap_canonical.tables._language import Label, count_tests
 from deap_canonical.tables._search import PRICE, Scorer
 from deap_canonical.tables._training import Training
@@ -56,8 +56,10 @@ class Table:
     def predict(self, tree: gp.PrimitiveTree, X: Any) -> NDArray[Any]:
         """The tree's label for each row of a table that has the columns of the first one."""
         table, columns = as_table(X), self._training.columns
-        if self._training.by_name and table is X:
-            table = table[[column.name for column in sorted(columns)]]
+        if table is X:
+            table = in_training_order(table, columns, self._training.by_name)
+            if self._training.by_name:
+                check_has_columns(table, columns)
         if table.shape[1] != len(columns):
             raise ValueError(f"X has {table.shape[1]} columns, and must have {len(columns)}")
         labels = gp.compile(tree, self.pset)(*[column.values(table) for column in columns])
