@@ -60,6 +60,10 @@ class Alignment:
         """Draw the rows in colour, and return the axes. Needs the `plot` extra."""
         from matplotlib import pyplot
 
+        if ax is not None and not isinstance(ax, pyplot.Axes):
+            raise TypeError(
+                "ax must be matplotlib's axes. To save, use plot().figure.savefig(path)"
+            )
         columns = len(self.pairs)
         if ax is None:
             size = (min(12, max(6, 0.5 * columns)), 2.2)

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 if not find_spec("sklearn"):
-    raise ImportError("tables need scikit-learn: pip install 'deap-canonical-mhc[tables]'")
+    raise ImportError("tables need scikit-learn: install the 'tables' extra")
 
 from ._classifier import RuleListClassifier
 
