@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from deap import gp
 
+from deap_mhc._shared.height import tree_height
 from deap_mhc._shared.options import COMPILABLE_HEIGHT, limit
 
 from .._logic.parts import Node
@@ -13,10 +14,6 @@ MAX_LEN = 400
 # Leaves room for other operators to add levels before gp.compile gives up.
 MAX_HEIGHT = 90
 _ALL = slice(None)
-
-
-def _height(nodes: Sequence[Node]) -> int:
-    return gp.PrimitiveTree(nodes).height
 
 
 class Limits:
@@ -30,7 +27,7 @@ class Limits:
         self,
         child: Sequence[Node],
         parent: Sequence[Node],
-        height_of: Callable[[Sequence[Node]], int] = _height,
+        height_of: Callable[[Sequence[Node]], int] = tree_height,
     ) -> bool:
         """Whether the child is within the limits or, where its parent is not, no further out."""
         if len(child) > max(self.length, len(parent)):

@@ -1,6 +1,6 @@
 """The three ways in which a set can hold a list of rules. Each reads what it writes."""
 
-from deap import gp
+from deap_mhc._shared.height import tree_height
 
 from .._form.writer import Piece, node_writer
 from .._logic.gates import AND, NOT, OR
@@ -56,7 +56,7 @@ class Nest:
 
     def height(self, rules: list[SampledRule], nodes: list[Node]) -> int:
         """The height of the nodes that ``write`` gave for these rules."""
-        return _height(nodes)
+        return tree_height(nodes)
 
     def _if(self) -> Node:
         if not self._conditional:
@@ -94,7 +94,9 @@ class Chain(Nest):
 
     def height(self, rules: list[SampledRule], nodes: list[Node]) -> int:
         for rule in rules:
-            rule.height = rule.height or _height((rule.written or Test(rule.outcome.nodes)).code)
+            rule.height = rule.height or tree_height(
+                (rule.written or Test(rule.outcome.nodes)).code
+            )
         return max([depth + rule.height for depth, rule in enumerate(rules)])
 
     def _tests(self, tree: Spans, start: int, then: int) -> list[Condition]:
@@ -193,10 +195,6 @@ def form_for(grammar: Grammar) -> Nest:
     if wanted.is_truth and (has_junctions or wanted.type_ not in grammar.conditionals):
         return Gates(grammar)
     return Nest(grammar)
-
-
-def _height(nodes: list[Node]) -> int:
-    return int(gp.PrimitiveTree(nodes).height)
 
 
 def _pieces(rule: SampledRule) -> list[Piece]:

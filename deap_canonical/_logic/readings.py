@@ -45,11 +45,8 @@ class Readings:
         return self._by_use[key]
 
     def role(self, meaning: Meaning, use: str, boolean: bool) -> str:
-        role, node, truth_type = (
-            self.survey.role(meaning, boolean),
-            meaning.node,
-            self.survey.truth_type,
-        )
+        role = self.survey.role(meaning, boolean)
+        node, truth_type = meaning.node, self.survey.truth_type
         if use == VARY and role == BRANCH and node.args[0] is truth_type:
             return IF if meaning.is_guarded_if() else BRANCH
         # A gate that takes only a subclass cannot be written around any test.

@@ -15,7 +15,7 @@ from deap_mhc._shared.options import COMPILABLE_HEIGHT
 
 from .cases import in_order, pack
 from .comparisons import RELATION_OF
-from .parts import Part, height_of
+from .parts import Part, height_of, is_named
 from .survey import Survey
 from .tracing import ARGUMENT, CONSTANT
 
@@ -133,7 +133,7 @@ class Samples:
             node = part.node
             if part.meaning:
                 stack.append(context[node.name](*[stack.pop() for _ in range(part.arity)]))
-            elif node.conv_fct is str:
+            elif is_named(node):
                 stack.append(self._inputs.get(node.value, context.get(node.value)))
             else:
                 stack.append(node.value)
@@ -162,7 +162,7 @@ class Samples:
 
 
 def _is_input(part: Part, name: str) -> bool:
-    return not part.meaning and part.node.conv_fct is str and part.node.value == name
+    return not part.meaning and is_named(part.node) and part.node.value == name
 
 
 def _is_same_on_columns(part: Part) -> bool:
