@@ -3,33 +3,15 @@
 In a table sorted by its label, thresholds on them would seem to predict it.
 """
 
-import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_ID_WORDS = {"id", "index", "key", "no", "nr", "number", "row", "serial", "unnamed", "uid"}
-# Fewer values than these, if rows repeat them, are the levels of a code such as `has_id`.
-_LEAST_REPEATED_IDS = 20
 # A shorter count is as likely one of ages or years.
 _LEAST_COUNTED_ROWS = 100
 # A measurement that should have this many ties, and has none, is no measurement.
 _EXPECTED_TIES = 5
-
-
-def is_named_id(name: Any, values: NDArray[Any], counts: NDArray[Any]) -> bool:
-    """Whole numbers that all differ, under a name such as ``customer_id``.
-
-    ``counts`` tells how many equal rows each value stands for.
-    """
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))
-    if not words or not (words[-1].lower() in _ID_WORDS or words[0].lower() == "id"):
-        return False
-    known = values[~np.isnan(values)]
-    if 2 * len(known) <= len(values) or (len(known) < _LEAST_REPEATED_IDS and counts.max() > 1):
-        return False
-    return bool((known == known.round()).all()) and len(np.unique(known)) == len(known)
 
 
 def counts_sorted_rows(values: NDArray[Any], labels: NDArray[np.intp]) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .._logic.samples import Column as Values
 from ._columns import NUMBER, Column
-from ._ids import counts_sorted_rows, is_named_id
+from ._ids import counts_sorted_rows
 
 MOST_ROWS = 50_000
 _MOST_CELLS = 5_000_000
@@ -67,9 +67,7 @@ def draw_sample(
     labels, values = labels[rows], []
     for column in columns:
         cells = column.values(table)[rows]
-        is_id = column.kind == NUMBER and (
-            is_named_id(column.name, cells, counts) or _is_counter(table, column, cells, labels)
-        )
+        is_id = column.kind == NUMBER and _is_counter(table, column, cells, labels)
         values.append(np.zeros(len(drawn)) if is_id else _telling(column, cells, counts)[drawn])
     return Sample(values, labels[drawn], max(size / total, 1))
 

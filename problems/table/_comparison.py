@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeClassifier
 
-from deap_canonical.tables._ids import counts_sorted_rows, is_named_id
+from deap_canonical.tables._ids import counts_sorted_rows
 from problems.table_file import find_column, read_table
 
 _HELD_OUT_EVERY = 4
@@ -48,11 +48,11 @@ def _without_ids(
     table: pd.DataFrame, y: "pd.Series[Any]", tell: Callable[[str], Any]
 ) -> pd.DataFrame:
     """Neither learner may see an ID, or a sorted file would give its labels away."""
-    labels, once = pd.factorize(y)[0], np.ones(len(y))
+    labels = pd.factorize(y)[0]
     for name, cells in table.select_dtypes("number", exclude="timedelta").items():
         values = cells.to_numpy(float, na_value=np.nan)
         is_counter = cells.dtype.kind in "iu" and counts_sorted_rows(values, labels)
-        if table.shape[1] > 1 and (is_counter or is_named_id(name, values, once)):
+        if table.shape[1] > 1 and is_counter:
             tell(f"Left out the column {name!r}, which seems only to number the rows.")
             table = table.drop(columns=[name])
     return table

@@ -29,8 +29,11 @@ def test_an_id_under_any_name_is_left_out_of_a_shuffled_part_of_a_sorted_table(k
     assert model.n_tests_ >= 2
 
 
-def test_a_named_id_may_have_missing_values():
-    assert fit(pd.DataFrame({"id": [None, *range(239)]}), SORTED).n_tests_ == 0
+@pytest.mark.parametrize("name", ["reynolds_number", "price_index", "id"])
+def test_no_column_is_left_out_for_its_name(name):
+    values = RNG.choice(10**6, 240, replace=False)
+    table = pd.DataFrame({name: values, "x": NOISE})
+    assert fit(table, values > 400_000).score(table, values > 400_000) == 1
 
 
 @pytest.mark.parametrize(
@@ -49,7 +52,7 @@ def test_a_measurement_is_not_taken_for_an_id(columns):
 
 
 def test_the_command_hides_ids_from_the_decision_tree_too(tmp_path):
-    table = pd.DataFrame({"customer": IDS["counted"], "id": RNG.permutation(240), "x": SIGNAL})
+    table = pd.DataFrame({"customer": IDS["counted"], "x": SIGNAL})
     table.assign(y=SORTED).to_csv(tmp_path / "sorted.csv", index=False)
     told = []
     assert list(read_labelled(tmp_path / "sorted.csv", None, told.append)[0]) == ["x"]
