@@ -17,7 +17,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from deap_mhc._shared.options import whole
 
-from ._columns import Column
+from ._clauses import Among
+from ._columns import Column, check_categories
 from ._inputs import as_table, check_has_columns, in_training_order
 from ._language import primitive_set
 from ._listing import Listing, listing
@@ -163,7 +164,12 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         self._check_names(X, table, reset=False)
         if table is X and self._by_name:
             check_has_columns(table, self._columns)
-        return ValuesOf(table)
+        values = ValuesOf(table)
+        for clause in (clause for rule in self._model for clause in rule.clauses):
+            if isinstance(clause, Among) and not clause.column.is_ordered:
+                tested = [each for each in clause.categories if each is not None]
+                check_categories(clause.column, values[clause.column], tested)
+        return values
 
     def _check_names(self, X: Any, table: pd.DataFrame, reset: bool) -> None:
         """scikit-learn checks names only if they are different texts, and else their number."""

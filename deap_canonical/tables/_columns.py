@@ -46,6 +46,8 @@ class Column(NamedTuple):
         """Floats, with times in days; or objects, for categories. A missing value is NaN."""
         cells = table.iloc[:, self.place]
         try:
+            if self.kind in (DATE, UTC_DATE, DURATION) and _are_numbers(cells):
+                raise TypeError("it holds plain numbers, whose unit is not known")
             values = as_values(cells, self.kind)
             if self.kind in (DATE, UTC_DATE):
                 _check_zone(cells, self.kind == UTC_DATE)
@@ -67,6 +69,23 @@ def kind_of(cells: "pd.Series[Any]") -> str:
     elif not is_categorical and found in ("string", "mixed", "mixed-integer"):
         kind = NUMBER if _are_written_numbers(cells) else kind
     return UTC_DATE if kind == DATE and _has_zone(cells.dropna()) else kind
+
+
+def check_categories(column: Column, values: NDArray[Any], tested: list[Any]) -> None:
+    """Refuse numbers for texts, and texts for numbers: all would pass for unseen categories."""
+    had = {isinstance(each, str) for each in tested}
+    has = {isinstance(each, str) for each in pd.unique(values) if each == each}
+    if had and has - had:
+        old, new = ("text", "numbers") if True in had else ("numbers or truth values", "text")
+        raise ValueError(
+            f"the column {column.name!r} held {old} in training, but now holds {new}; "
+            "give it the same type, as with dtype= in pd.read_csv"
+        )
+
+
+def _are_numbers(cells: "pd.Series[Any]") -> bool:
+    known = cells.dropna() if cells.dtype.kind in "mM" else cells.dropna().astype(object)
+    return _KIND_OF.get(pd.api.types.infer_dtype(known)) == NUMBER
 
 
 def _has_zone(times: "pd.Series[Any]") -> bool:

@@ -99,6 +99,25 @@ def test_times_with_and_without_a_zone_are_not_compared(zone, later):
     assert_all_forms_agree(model, pd.DataFrame({"at": [None]}))
 
 
+@pytest.mark.parametrize(
+    ("trained", "later"),
+    [
+        (["1", "2", "4+"], [1, 2, 3]),
+        (["1", "2", "4+"], [1.0, None, "2"]),
+        ([True, False, False], ["True", "False", "False"]),
+        (pd.Categorical([1, 2, 3]), ["1", "2", "3"]),
+        (pd.to_timedelta([1, 50, 90], "D"), [1, 50, 90]),
+        (pd.to_datetime(["2020", "2021", "2022"]), [2020, 2021, 2022]),
+    ],
+    ids=str,
+)
+def test_a_column_whose_type_has_changed_is_refused_by_name(trained, later):
+    model = fit(pd.DataFrame({"rooms": trained}).iloc[SORTED], SORTED == 0)
+    with pytest.raises(ValueError, match="the column 'rooms'"):
+        model.predict(pd.DataFrame({"rooms": later}))
+    assert len(model.predict(pd.DataFrame({"rooms": [np.nan]}))) == 1
+
+
 def test_decimals_written_as_text_are_numbers():
     table = pd.DataFrame({"x": NOISE.round(3).astype(str)})
     model = fit(table, NOISE > 0)
