@@ -109,7 +109,13 @@ ORIGINS = {"random": random_trees, "evolved": evolved_trees}
 
 
 def parents(origin: str, kind: str, rng: random.Random, size: int) -> tuple[TreeMax, ...]:
-    """Return clones of two trees from a population that is made once."""
+    """Return clones of two trees from a population that is made once, or two "unmet" random ones.
+
+    As in a run, the rule operators soon know the rules of a population. Unmet trees show the rest.
+    """
+    if origin == "unmet":
+        random.seed(rng.random())
+        return tuple(random_trees(kind, size, 2))
     return tuple(map(TreeMax, rng.sample(_population(origin, kind, size), 2)))
 
 

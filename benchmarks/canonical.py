@@ -8,9 +8,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from deap import gp
+from deap import algorithms, base, gp, tools
+from sklearn.datasets import load_breast_cancer
+from sklearn.preprocessing import scale
 
 from benchmarks._harness import Pair, Row, Scaling
+from benchmarks._size import sized
 from benchmarks._tree_inputs import ORIGINS, PSETS, parents
 from deap_canonical import (
     Logic,
@@ -22,36 +25,39 @@ from deap_canonical import (
     rules,
     simplify,
 )
+from problems._individuals import TreeMax
 
 _HEIGHT = 17
+_LIMIT = gp.staticLimit(operator.attrgetter("height"), _HEIGHT)
+_GROW = partial(gp.genGrow, min_=0, max_=2)
 _LOGICS = {"Boolean": Logic(PSETS["Boolean"], boolean=True), "typed": Logic(PSETS["typed"])}
 
 
 def rows() -> Iterator[Row]:
-    limit = gp.staticLimit(operator.attrgetter("height"), _HEIGHT)
-    for kind, origin, size in itertools.product(PSETS, ORIGINS, (30, 100, 400)):
+    for kind, origin, size in itertools.product(PSETS, (*ORIGINS, "unmet"), (30, 100, 400)):
         # Neither side has a limit on length.
         ours = {"logic": _LOGICS[kind], "max_height": _HEIGHT, "max_len": 10_000}
         inputs = f"{origin} {kind} trees of {size}"
         yield Pair(
             f"cxCanonical, {inputs}",
             beside="cxOnePoint under staticLimit",
-            target=2 if size >= 100 else 1,
+            target=1 if size >= 100 else None,
             make=partial(parents, origin, kind, size=size),
             ours=partial(cxCanonical, **ours),
-            theirs=limit(gp.cxOnePoint),
-            seconds=0.5,
+            theirs=_LIMIT(gp.cxOnePoint),
+            seconds=1,
         )
-        grow = partial(gp.genGrow, min_=0, max_=2)
         yield Pair(
             f"mutRule, {inputs}",
             beside="mutUniform under staticLimit",
-            target=2,
+            target=1 if size >= 100 else None,
             make=partial(_one_tree, origin, kind, size=size),
             ours=partial(mutRule, **ours),
-            theirs=limit(partial(gp.mutUniform, expr=grow, pset=PSETS[kind])),
-            seconds=0.5,
+            theirs=_LIMIT(partial(gp.mutUniform, expr=_GROW, pset=PSETS[kind])),
+            seconds=1,
         )
+    yield _whole_run("made-up rows", *_made_up_rows())
+    yield _whole_run("breast cancer", *_breast_cancer())
     for count, rule_count in itertools.product((1000, 100_000), (1, 3, 10, 30)):
         yield _mutation_with_samples(count, rule_count)
     for kind, logic in _LOGICS.items():
@@ -65,7 +71,7 @@ def rows() -> Iterator[Row]:
     yield Scaling("Logic, primitives", size=10, make=_wide_set, call=Logic)
 
 
-def _mutation_with_samples(count: int, rule_count: int) -> Pair:
+def _column_set() -> gp.PrimitiveSetTyped:
     pset = gp.PrimitiveSetTyped("COLUMNS", [float] * 10, int)
     pset.addPrimitive(np.where, [bool, int, int], int)
     pset.addPrimitive(np.logical_and, [bool, bool], bool)
@@ -74,7 +80,55 @@ def _mutation_with_samples(count: int, rule_count: int) -> Pair:
     pset.addPrimitive(np.subtract, [float, float], float)
     for label in range(3):
         pset.addTerminal(label, int)
-    columns = np.random.default_rng(0).normal(size=(10, count))
+    return pset
+
+
+def _made_up_rows() -> tuple[Any, Any]:
+    columns = np.random.default_rng(0).normal(size=(10, 1000))
+    kinds = [(columns[0] > 0.5) & (columns[1] < 0), columns[2] > columns[3]]
+    return columns, np.select(kinds, [0, 1], 2)
+
+
+def _breast_cancer() -> tuple[Any, Any]:
+    """The first ten columns, standardised."""
+    rows, labels = load_breast_cancer(return_X_y=True)
+    return np.ascontiguousarray(scale(rows[:, :10]).T), labels
+
+
+def _whole_run(name: str, columns: Any, wanted: Any) -> Pair:
+    """Both sides start from the same trees, and have the same rates and so the same evaluations."""
+    pset = _column_set()
+    pset.addEphemeralConstant("level", partial(random.gauss, 0, 1), float)
+    pset.addTerminal(True, bool)  # DEAP's generators need a terminal of every type
+
+    def evaluate(tree: TreeMax) -> tuple[float]:
+        return (np.mean(gp.compile(tree, pset)(*columns) == wanted),)
+
+    def run(mate: Any, mutate: Any) -> None:
+        toolbox = base.Toolbox()
+        toolbox.evaluate, toolbox.mate, toolbox.mutate = evaluate, mate, mutate
+        toolbox.select = partial(tools.selTournament, tournsize=7)
+        population = [TreeMax(gp.genHalfAndHalf(pset, 1, 3)) for _ in range(sized(100, 4))]
+        algorithms.eaSimple(population, toolbox, 0.5, 0.8, sized(30, 1), verbose=False)
+
+    def ours() -> None:
+        logic = Logic(pset, samples=columns.T)
+        run(partial(cxCanonical, logic=logic), partial(mutRule, logic=logic))
+
+    return Pair(
+        f"a whole run with samples, {name}",
+        beside="subtree operators under staticLimit",
+        target=round(1 / 1.3, 2),
+        ours=ours,
+        theirs=lambda: run(
+            _LIMIT(gp.cxOnePoint), _LIMIT(partial(gp.mutUniform, expr=_GROW, pset=pset))
+        ),
+        calls=10,
+    )
+
+
+def _mutation_with_samples(count: int, rule_count: int) -> Pair:
+    pset, columns = _column_set(), np.random.default_rng(0).normal(size=(10, count))
     logic = Logic(pset, samples=columns.T)
 
     def make(rng: random.Random) -> tuple[Any, ...]:

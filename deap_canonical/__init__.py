@@ -1,13 +1,13 @@
 """Genetic programming trees as chains of IF-THEN rules (Bearpark and Keane, 2008)."""
 
-from ._form.canonical import canonicalize
-from ._guided.operators import count_errors
 from ._logic.logic import Logic
-from ._loop import eaCanonical
+from ._loops.canonical import eaCanonical
 from ._minimize.simplify import equivalent, simplify
 from ._reading.listing import Rule, Rules, rules
+from ._rules.canonical import canonicalize
 from ._variation.crossover import cxCanonical
 from ._variation.generate import genRules
+from ._variation.goals import count_errors
 from ._variation.mutation import mutRule
 
 __all__ = [

@@ -1,5 +1,7 @@
 """Every benchmark runs once, at a size that shows only that it still works."""
 
+import re
+
 import pytest
 
 from tests import _process
@@ -21,7 +23,27 @@ COMMANDS = [["benchmarks"]] + [
 ]
 
 
+# What each script's tables must name: its rivals, and what it measures.
+NAMED = {
+    "benchmarks": ["cxCanonical, unmet", "a whole run with samples", "rapidfuzz", "simplify_logic"],
+    "benchmarks.search.ablation": ["without", "standard error", "add", "regrow"],
+    "benchmarks.search.control": ["MountainCar-v0", "Acrobot-v1", "subtree", "wins/ties/losses"],
+    "benchmarks.search.multiplexer": ["guided", "subtree", "unseen_accuracy"],
+    "benchmarks.search.rules": ["2pillars-eaSimple", "wine", "subtree", "wins/ties/losses"],
+    "benchmarks.search.winners": ["simplify_logic", "robot, paper"],
+    "benchmarks.tables.accuracy": ["rule list", "CART", "forest", "iris", "median"],
+    "benchmarks.tables.scale": ["200 rows", "CPU s", "right on new rows"],
+}
+
+
 @pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
-def test_benchmark_prints_figures(command, tmp_path, monkeypatch):
+def test_benchmark_prints_a_figure_in_every_row(command, tmp_path, monkeypatch):
     monkeypatch.setitem(_process.ENVIRONMENT, "TINY_BENCHMARKS", "1")
-    assert any(map(str.isdigit, run_python("-m", *command, cwd=tmp_path)))
+    output = run_python("-m", *command, cwd=tmp_path)
+    assert [name for name in NAMED.get(command[0], []) if name not in output] == []
+    assert not re.search(r"\b(nan|inf|failed|None)\b", output, re.IGNORECASE), output
+    # A table's rows follow its line of dashes. Each has a name, and then some figure.
+    tables = re.findall(r"^[| ]*-+[-| ]+\n((?:.+\n)+)", output, re.MULTILINE)
+    rows = [row for table in tables for row in table.splitlines()]
+    assert rows or command[0].startswith("benchmarks.tables"), output
+    assert [row for row in rows if not re.search(r"(  |\| )[*+-]*\d", row)] == []

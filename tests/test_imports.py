@@ -52,3 +52,12 @@ def test_operator_packages_never_import_problems(package):
                 imported.add(node.module.split(".")[0])
     assert imported
     assert "problems" not in imported
+
+
+def test_the_folders_of_deap_canonical_import_in_one_direction():
+    order = ["_logic", "_rules", "_minimize", "_reading", "_variation", "_loops", "tables"]
+    for place, folder in enumerate(order):
+        for path in (ROOT / "deap_canonical" / folder).glob("*.py"):
+            nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+            outside = [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 2]
+            assert {module.split(".")[0] for module in outside} <= set(order[:place]), path

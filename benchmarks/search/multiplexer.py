@@ -15,7 +15,7 @@ run = partial(experiment.run, **sized({}, {"evaluations": 400, "rows": 100}))
 
 # The recipe was chosen on seeds below 100 and from 1000 up.
 _TUNING_SEED = 1000
-_ALL_SEEDS = dict.fromkeys([20, 37, 70], range(100, 130)) | {135: range(100, 110)}
+_ALL_SEEDS = dict.fromkeys([20, 37, 70], range(200, 230)) | {135: range(200, 210)}
 _SEEDS, _PEER_RUNS = sized(_ALL_SEEDS, {20: range(1)}), sized(3, 1)
 _SUBTREE_SETTINGS = [
     dict(zip(("cxpb", "mutpb", "tournament", "price"), values))

@@ -137,7 +137,7 @@ class _Walk:
         stack, judge = self._stack, self._judge
         if name.startswith(("LOAD_FAST", "STORE_FAST")) or name in ("LOAD_DEREF", "STORE_DEREF"):
             self._variable(step)
-        elif name == "LOAD_CONST":
+        elif name == "LOAD_CONST" or (name == "LOAD_COMMON_CONSTANT" and not callable(step.argval)):
             stack.append(Value(Kind.FRESH, step.argval))
         elif name == "LOAD_GLOBAL":
             stack += [_NULL] * (growth - 1) + [judge.load(step.argval, is_global=True)]

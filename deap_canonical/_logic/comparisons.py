@@ -23,15 +23,25 @@ _RELATIONS = [
     ("!=", ALWAYS - EQUAL, operator.ne, np.not_equal),
 ]
 SIGNS = {relation: sign for sign, relation, *_ in _RELATIONS}
+_OPERATORS = {relation: function for _, relation, function, _ in _RELATIONS}
 RELATION_OF: dict[Any, int] = {f: each[1] for each in _RELATIONS for f in each[2:]}
 
 
-class Comparison(NamedTuple):
+class TracedComparison(NamedTuple):
     """Each side is a term: an argument of the primitive, or a constant in its code."""
 
     relation: int
     left: Term
     right: Term
+
+
+def holds(relation: int, left: Any, right: Any) -> Any:
+    """Whether two values stand in a relation, or the rows of two columns."""
+    if relation in _OPERATORS:
+        return _OPERATORS[relation](left, right)
+    if relation == UNORDERED:
+        return (left != left) | (right != right)
+    return np.logical_not(holds(ALWAYS - relation, left, right))
 
 
 def mirrored(relation: int) -> int:
@@ -40,7 +50,7 @@ def mirrored(relation: int) -> int:
     return unchanged + GREATER * bool(relation & LESS) + LESS * bool(relation & GREATER)
 
 
-def read_comparison(test: Term) -> Comparison | None:
+def read_comparison(test: Term) -> TracedComparison | None:
     """The comparison that gives a term's truth, if one does."""
     head, operands = test
     if head in (CHOICE, WHERE):
@@ -53,11 +63,11 @@ def read_comparison(test: Term) -> Comparison | None:
     if head in (ARGUMENT, CONSTANT) or any(o.head not in (ARGUMENT, CONSTANT) for o in operands):
         return None
     if head in (math.isnan, np.isnan):
-        return Comparison(UNORDERED, operands[0], operands[0])
-    return Comparison(RELATION_OF[head], *operands) if head in RELATION_OF else None
+        return TracedComparison(UNORDERED, operands[0], operands[0])
+    return TracedComparison(RELATION_OF[head], *operands) if head in RELATION_OF else None
 
 
-def _signed(comparison: Comparison | None, truth: bool) -> Comparison | None:
+def _signed(comparison: TracedComparison | None, truth: bool) -> TracedComparison | None:
     if comparison is None or truth:
         return comparison
     return comparison._replace(relation=ALWAYS - comparison.relation)

@@ -1,7 +1,7 @@
 """What each gate means. Every other module works from this table, so a new gate is one row."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 IF, AND, OR, NOT, XOR, NAND, NOR = "if", "and", "or", "not", "xor", "nand", "nor"
 # Not a gate: a conditional whose last two operands are its arms, and whose test is its own affair.
@@ -21,6 +21,8 @@ class Gate(NamedTuple):
     arity: int
     if_true: Arm
     if_false: Arm
+    # The set of inputs on which it is true, from the set of all inputs and those of its operands.
+    on_sets: Callable[..., Any]
 
     def arm(self, truth: bool) -> Arm:
         return self.if_true if truth else self.if_false
@@ -46,11 +48,17 @@ _FALSE, _TRUE = Arm(None), Arm(None, negated=True)
 _SECOND, _NOT_SECOND, _THIRD = Arm(1), Arm(1, negated=True), Arm(2)
 
 GATES = {
-    NOT: Gate(1, _FALSE, _TRUE),
-    AND: Gate(2, _SECOND, _FALSE),
-    OR: Gate(2, _TRUE, _SECOND),
-    XOR: Gate(2, _NOT_SECOND, _SECOND),
-    NAND: Gate(2, _NOT_SECOND, _TRUE),
-    NOR: Gate(2, _FALSE, _NOT_SECOND),
-    IF: Gate(3, _SECOND, _THIRD),
+    NOT: Gate(1, _FALSE, _TRUE, lambda every, a: every ^ a),
+    AND: Gate(2, _SECOND, _FALSE, lambda every, a, b: a & b),
+    OR: Gate(2, _TRUE, _SECOND, lambda every, a, b: a | b),
+    XOR: Gate(2, _NOT_SECOND, _SECOND, lambda every, a, b: a ^ b),
+    NAND: Gate(2, _NOT_SECOND, _TRUE, lambda every, a, b: every ^ (a & b)),
+    NOR: Gate(2, _FALSE, _NOT_SECOND, lambda every, a, b: every ^ (a | b)),
+    IF: Gate(3, _SECOND, _THIRD, lambda every, a, b, c: c ^ (a & (b ^ c))),
+}
+# The gates that can spell AND, with whether their operands and their result then keep their sign.
+AS_AND = {
+    role: signs
+    for role, gate in GATES.items()
+    if gate.arity == 2 and (signs := gate.as_junction(AND))
 }

@@ -1,12 +1,14 @@
 """A set as parts with roles: what the later stages work from."""
 
+import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from deap import gp
 
-from .cases import Cases
 from .gates import IF
+from .inputs import Cases, Samples
 from .known import as_bit
 from .parts import (
     BRANCH,
@@ -16,14 +18,19 @@ from .parts import (
     OUTCOME,
     TEST,
     TRUE,
+    VARIABLE,
     Node,
     Part,
+    Subtree,
+    as_test,
     is_named,
+    literal_value,
 )
-from .samples import Samples
 from .survey import Survey
 
 Tool = TypeVar("Tool")
+
+_MOST_NODES_MET = 50_000
 
 
 class Grammar:
@@ -55,6 +62,8 @@ class Grammar:
             part.acts = runs_closures or (part.acts and bool(part.meaning))
         self.by_id = {id(part.node): part for part in parts}
         self._by_key = {_key(part.node): part for part in parts}
+        self._literals: dict[type, Any] = defaultdict(weakref.WeakValueDictionary)
+        self._met, self._kept_alive = dict(self.by_id), list[Node]()
         self._tools: dict[tuple[Any, ...], Any] = {}
 
         default = survey.options.default
@@ -73,7 +82,7 @@ class Grammar:
             and all(p.gate and self.region_type(p) is self.truth_type for p in self.primitives)
             and not any(part.acts for part in parts)
         )
-        self.has_branches = any(p.role == BRANCH for p in self.primitives)
+        self.inputs = [part for part in self.terminals if part.is_input]
         # A gate may return a subclass of the type that it works on.
         self._wider = {
             part.node.ret: self.region_type(part)
@@ -102,7 +111,9 @@ class Grammar:
     def tool(self, make: Callable[..., Tool], *arguments: Any) -> Tool:
         """``make(self, *arguments)``, made once: how later stages keep what they derive."""
         key = make, *arguments
-        return self._tools.get(key) or self._tools.setdefault(key, make(self, *arguments))
+        if key not in self._tools:
+            self._tools[key] = make(self, *arguments)
+        return self._tools[key]
 
     def rule_type(self, tree: gp.PrimitiveTree) -> type:
         """The type of the values that a tree's outermost rules give."""
@@ -116,7 +127,7 @@ class Grammar:
         type_ = tree[0].ret if len(tree) > 1 else self.pset.ret
         return self._wider.get(type_, type_)
 
-    def part(self, node: Node, literals: dict[Any, Any] | None = None) -> Part:
+    def part(self, node: Node, literals: Any = None) -> Part:
         """The part of a node that may be a copy of the set's own, or a literal."""
         part = self.by_id.get(id(node)) or self._by_key.get(key := _key(node))
         if part:
@@ -128,46 +139,81 @@ class Grammar:
             raise ValueError(f"the tree has {node.value!r} where a Boolean value belongs")
         return part if literals is None else literals.setdefault(key, part)
 
-    def parts(self, nodes: Sequence[Node], literals: dict[Any, Any] | None = None) -> list[Part]:
+    def parts(self, nodes: Sequence[Node], literals: Any = None) -> list[Part]:
         known = self.by_id.get
         parts = [known(id(node)) or self.part(node, literals) for node in nodes]
-        if sum([part.arity for part in parts]) != len(parts) - 1:
-            raise ValueError("the tree is malformed: its nodes do not match their arities")
+        check_shape(parts)
         return parts
+
+    def subtree(self, nodes: Sequence[Node]) -> Subtree:
+        """``parts`` for breeding, which meets the same nodes again and again, as clones share them.
+
+        The shape is left to the caller to check.
+        """
+        parts: Any = tuple(map(self._met.get, map(id, nodes)))
+        return parts if all(parts) else tuple([p or self.meet(n) for p, n in zip(parts, nodes)])
+
+    def meet(self, node: Node) -> Part:
+        """``part`` for breeding."""
+        if len(self._kept_alive) > _MOST_NODES_MET:
+            self._met, self._kept_alive = dict(self.by_id), []
+        # Equal literals share a part, unless they come from different generators.
+        self._met[id(node)] = part = self.part(node, self._literals[type(node)])
+        self._kept_alive.append(node)  # or another node could get its id
+        return part
 
     def literal(self, value: Any, type_: type) -> gp.Terminal:
         """A constant for a slot: as one of the set's ephemerals, if it has any of that type."""
         for ephemeral in self.ephemerals:
             if ephemeral.ret is type_:
-                node = object.__new__(ephemeral)  # its constructor would draw
-                node.value = value
-                return node
+                return drawn_as(ephemeral, value)
         node = gp.Terminal(value, False, type_)
         node.name = repr(value)  # or the category 'neg' would pass for the primitive of that name
         return node
 
-    def case_arguments(self) -> list[Part]:
-        """The arguments that can stand as a test, if there are cases to give them values."""
-        named = [part for part in self.terminals if self.cases and is_named(part.node)]
-        arguments = [part for part in named if part.node.value in self.pset.arguments]
-        return [part for part in arguments if self.holds_truth(part.node.ret)]
+    def constant(self, value: Any, type_: type) -> Part:
+        """The part of a new ``literal``. A whole number becomes a float where one belongs."""
+        if type_ is float and isinstance(value, int) and abs(value) <= 2**53:
+            value = float(value)  # or from_string would refuse the tree
+        return self.meet(self.literal(value, type_))
+
+    def value_of(self, terminal: Part) -> Any:
+        """The value that a literal or a named terminal has now."""
+        return (
+            self.pset.context.get(terminal.text) if terminal.value is VARIABLE else terminal.value
+        )
 
     def cases_for(self, tests: Iterable[Part]) -> Cases | None:
-        """The user's cases, unless a test reads state, which no case can settle."""
-        reads = self.cases and any(t.reads for t in tests if t.role in (TEST, BRANCH))
-        return None if reads else self.cases
+        """The user's cases, unless a test reads state or fails, so that they cannot settle it."""
+        cases = self.cases
+        tested = (as_test(part) for part in tests if part.role in (TEST, BRANCH))
+        return cases if cases and all(cases.passing(test) is not None for test in tested) else None
 
     def _terminal(self, node: Node) -> Part:
         if node.name in self.actions:
             return Part(OUTCOME, 0, node)
-        is_variable = is_named(node) and node.value not in self.survey.constants
-        value = self.survey.constants.get(node.value) if is_named(node) else node.value
-        part = Part({None: TEST, True: TRUE, False: FALSE}[as_bit(value)], 0, node)
-        part.reads = is_variable and node.value not in self.pset.arguments
-        # A name such as "sensor()" is code, which gp.compile runs.
-        acts = self.survey.options.acts(node)
-        part.acts = part.reads and (not node.value.isidentifier() if acts is None else acts)
+        value = literal_value(node)
+        if value is VARIABLE and node.value in self.survey.constants:
+            value = self.pset.context[node.value]
+        part = Part({None: TEST, True: TRUE, False: FALSE}[as_bit(value)], 0, node, value=value)
+        if value is VARIABLE:
+            part.is_input = node.value in self.pset.arguments
+            part.reads = not part.is_input
+            # A name such as "sensor()" is code, which gp.compile runs.
+            acts = self.survey.options.acts(node)
+            part.acts = part.reads and (not node.value.isidentifier() if acts is None else acts)
         return part
+
+
+def drawn_as(ephemeral: gp.MetaEphemeral, value: Any) -> gp.Terminal:
+    node = object.__new__(ephemeral)  # its constructor would draw
+    node.value = value
+    return node
+
+
+def check_shape(parts: Sequence[Part]) -> None:
+    if sum([part.arity for part in parts]) != len(parts) - 1:
+        raise ValueError("the tree is malformed: its nodes do not match their arities")
 
 
 def _key(node: Node) -> tuple[Any, ...]:

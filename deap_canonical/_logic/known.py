@@ -89,6 +89,25 @@ def is_column_type(type_: type) -> bool:
     return type_ is np.ndarray or bool(pandas and type_ in (pandas.Series, pandas.DataFrame))
 
 
+def is_pandas_type(type_: type) -> bool:
+    return is_column_type(type_) and type_ is not np.ndarray
+
+
+def is_narrow(dtype: Any) -> bool:
+    """Whether a type or a dtype holds numbers in fewer than 64 bits."""
+    if isinstance(dtype, type):
+        return issubclass(dtype, np.number) and dtype not in (np.float64, np.int64)
+    return getattr(dtype, "kind", "O") in "iuf" and getattr(dtype, "itemsize", 8) < 8
+
+
+def has_own_comparisons(type_: type) -> bool:
+    """Whether ``<`` and its like may mean anything on a type, as on an interval."""
+    methods = [getattr(type_, f"__{name}__") for name in ("lt", "le", "gt", "ge", "eq", "ne")]
+    inherited = [getattr(method, "__objclass__", None) for method in methods]
+    is_plain = all(owner and (owner is object or is_data_type(owner)) for owner in inherited)
+    return not is_plain and not is_column_type(type_)
+
+
 def is_data_type(type_: type) -> bool:
     return type_ in _SCALARS or issubclass(type_, np.generic | enum.Enum) or is_column_type(type_)
 

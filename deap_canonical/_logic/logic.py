@@ -8,13 +8,13 @@ from typing import Any
 
 from deap import gp
 
-from .cases import Cases, read_cases
 from .effects import EFFECT, READER
+from .given import read_cases, read_samples
 from .grammar import Grammar
+from .inputs import Cases, Samples
 from .options import read_options, with_dtypes
 from .parts import OPAQUE, OUTCOME
 from .readings import READ, Readings
-from .samples import Samples, read_samples
 from .survey import Survey, is_adf
 from .wanted import Wanted, read_wanted
 
@@ -32,8 +32,8 @@ class Logic:
         the opposite.
     :param samples: Typical inputs: a 2-D array, a DataFrame or rows, with a column for each
         argument. They guide variation and are counted in listings.
-    :param wanted: The right outcome for each sample: a truth value, or a label that the set has as
-        a terminal.
+    :param wanted: The right outcome for each sample: a truth value, a label that the set has as a
+        terminal, or a float.
     :param cases: The only inputs that can occur, as a DataFrame or the arguments of each call
         (``[X.T]`` for primitives on columns). Rewritten trees stay equal on these alone.
     :param actions: The names of terminals that end the evaluation, even inside a condition.
@@ -74,16 +74,14 @@ class Logic:
         self._samples = None if samples is None else read_samples(pset, samples)
         self._wanted = None if wanted is None else read_wanted(wanted, self._samples)
         self._rebound: set[str] = set()
-        self._check_cases(self._grammar)
-        if boolean and self._grammar.samples:
-            self._grammar.samples.check_bits()
+        self._check_inputs(self._grammar)
         if wanted is not None:
             self._grammar.tool(Wanted)  # refuses an outcome that the set cannot produce
 
     @functools.cached_property
     def _readings(self) -> Readings:
         survey = Survey(self.pset, self._options, self._rebound)
-        cases = None if self._cases is None else Cases(self.pset, self._cases, survey.takes_columns)
+        cases = None if self._cases is None else Cases(survey, self._cases)
         samples = Samples(survey, self._samples, self._wanted) if self._samples else None
         return Readings(survey, cases, samples)
 
@@ -91,14 +89,16 @@ class Logic:
     def _grammar(self) -> Grammar:
         return self._readings.varying
 
-    def _check_cases(self, grammar: Grammar) -> None:
-        if not grammar.cases:
-            return
-        if any(is_adf(self.pset, part.node.name) for part in grammar.primitives):
+    def _check_inputs(self, grammar: Grammar) -> None:
+        if grammar.cases and any(is_adf(self.pset, part.text) for part in grammar.primitives):
             raise ValueError("cases= cannot be used with ADFs, whose bodies differ by individual")
-        for part in grammar.case_arguments() if grammar.boolean else ():
-            if part.node.name not in grammar.survey.doubted:
-                grammar.cases.check_bits(part.node.value)
+        for part in grammar.inputs if grammar.boolean else ():
+            if not grammar.holds_truth(part.node.ret):
+                continue
+            if grammar.cases and part.node.name not in grammar.survey.doubted:
+                grammar.cases.check_bits(part)
+            if grammar.samples and self._options.boolean:
+                grammar.samples.check_bits(part)
 
     def __getstate__(self) -> dict[str, Any]:
         """Proofs are about this process's objects, so another process makes its own."""

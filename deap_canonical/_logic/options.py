@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 from deap import gp
 
 from .effects import EFFECT
@@ -12,6 +11,7 @@ from .gates import GATES
 from .parts import BRANCH, OPERATORS, Node, members
 
 PURE = "pure"
+_MOST_OPERANDS = 255
 _DECLARABLE = sorted(OPERATORS | {PURE, EFFECT})
 
 
@@ -22,9 +22,8 @@ class Options:
     effects: tuple[str, ...] | None
     actions: tuple[str, ...]
     default: str | None
-    # What the samples and cases show: numbers of fewer than 64 bits, and pandas' three-valued NA.
-    has_narrow_numbers: bool = False
-    has_nullable_columns: bool = False
+    # Those of the samples' and the cases' columns. None if the user gave neither.
+    dtypes: tuple[Any, ...] | None = None
 
     @property
     def declares_logic(self) -> bool:
@@ -67,27 +66,24 @@ def read_options(
     if default is not None and default not in options.actions:
         raise ValueError(f"default must be one of the actions {options.actions}, got {default!r}")
     for node in primitives:
+        if node.arity > _MOST_OPERANDS:
+            raise ValueError(
+                f"{node.name} takes over {_MOST_OPERANDS} arguments, which is the most"
+            )
         if node.name in options.roles:
             _check_role(node, options)
     return options
 
 
 def with_dtypes(options: Options, samples: Any, calls: Any) -> Options:
-    """The options, with what the types of the user's inputs forbid."""
-    tables = [
-        samples,
-        *([value for call in calls[:1] for value in call] if isinstance(calls, list) else [calls]),
-    ]
-    dtypes = [
-        dtype
-        for table in tables
-        for dtype in (
-            table.dtypes if hasattr(table, "columns") else [getattr(table, "dtype", None)]
+    if samples is None and calls is None:
+        return options
+    dtypes: list[Any] = []
+    for table in (samples, *(calls[0] if isinstance(calls, list) else [calls])):
+        dtypes += (
+            list(table.dtypes) if hasattr(table, "columns") else [getattr(table, "dtype", None)]
         )
-    ]
-    narrow = any(isinstance(d, np.dtype) and d.kind in "iuf" and d.itemsize < 8 for d in dtypes)
-    nullable = any(type(getattr(d, "na_value", None)).__name__ == "NAType" for d in dtypes)
-    return replace(options, has_narrow_numbers=narrow, has_nullable_columns=nullable)
+    return replace(options, dtypes=tuple(dtypes))
 
 
 def _names(option: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from deap import gp
 
-from .cases import Cases
 from .gates import GATES, IF
 from .grammar import Grammar
-from .parts import BRANCH, CONDITIONALS, OPAQUE, TEST, Node, Part, is_named
+from .inputs import Cases, Samples
+from .parts import BRANCH, CONDITIONALS, OPAQUE, TEST, VARIABLE, Node, Part
 from .roles import Meaning
-from .samples import Samples
 from .survey import Survey
 from .tracing import MASKED
 
@@ -60,7 +59,7 @@ class Readings:
         boolean = self.survey.boolean and not any(map(self.doubts, trees))
         if self._has_effects and any(p.acts for t in trees for p in self.varying.parts(t)):
             with_cases = False  # an effect may change the arguments
-        boolean = boolean and not self.survey.options.has_nullable_columns
+        boolean = boolean and not self.survey.has_nullable_columns
         return self.grammar(use, boolean, with_cases, any(map(self._tests_a_closure, trees)))
 
     def _tests_a_closure(self, tree: Sequence[Node]) -> bool:
@@ -88,9 +87,8 @@ class Readings:
         return list(dict.fromkeys(doubts + self.lacking_columns(tree)))
 
     def _is_other_literal(self, part: Part) -> bool:
-        return (
-            part.role == TEST and not is_named(part.node) and self.survey.holds_truth(part.node.ret)
-        )
+        is_literal = part.role == TEST and part.value is not VARIABLE
+        return is_literal and self.survey.holds_truth(part.node.ret)
 
     def lacking_columns(self, tree: Sequence[Node]) -> list[str]:
         """The primitives, such as ``~`` and ``.where``, that need a column and get a scalar."""
@@ -105,6 +103,5 @@ class Readings:
                 takes_any_last = meaning.term and meaning.term.head == MASKED
                 if not all(operands[:-1] if takes_any_last else operands):
                     lacking.append(part.node.name)
-            is_input = not meaning and is_named(part.node) and part.role == TEST
-            is_column.append(is_input or part.reads or any(operands))
+            is_column.append(part.is_input or part.reads or any(operands))
         return lacking

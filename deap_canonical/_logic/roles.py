@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from deap import gp
 
-from .comparisons import RELATION_OF, Comparison, read_comparison
+from .comparisons import RELATION_OF, TracedComparison, read_comparison
 from .effects import FUNCTION, Proof, prove
 from .gates import AND, BRANCH, GATES, IF, NOT, OR, XOR
 from .known import as_bit, is_constant, known_function
@@ -130,12 +130,12 @@ class Meaning:
         return [_arms_taken(self.term, [truth]) for truth in (True, False)]
 
     @functools.cached_property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> TracedComparison | None:
         """What exact rewrites may rely on. The survey withdraws it where values can be NA."""
         return self.written_comparison
 
     @functools.cached_property
-    def written_comparison(self) -> Comparison | None:
+    def written_comparison(self) -> TracedComparison | None:
         """The comparison that it returns or, for a branch, that chooses its first arm."""
         if not self.term or self.mark != FUNCTION:
             return None

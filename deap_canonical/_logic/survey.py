@@ -9,7 +9,15 @@ from deap import gp
 
 from .effects import EFFECT, FUNCTION, READER
 from .gates import GATES, IF
-from .known import as_bit, is_column_type, is_constant, is_data_type
+from .known import (
+    as_bit,
+    has_own_comparisons,
+    is_column_type,
+    is_constant,
+    is_data_type,
+    is_narrow,
+    is_pandas_type,
+)
 from .options import Options
 from .parts import BRANCH, CONDITIONALS, OPAQUE, Node, is_named, members
 from .roles import Meaning
@@ -52,6 +60,7 @@ class Survey:
         self._find_column_gates()
         shows_columns = self.on_columns or any(meaning.needs_columns for meaning in self.meanings)
         self.takes_columns = shows_columns and not self.takes_scalars
+        self._find_odd_values()
         self.boolean = self._settle_boolean()
         # What the set's own types call Boolean, though nothing proves it.
         self.doubted = set() if options.boolean or not self.boolean else self._find_doubted()
@@ -97,8 +106,6 @@ class Survey:
         elif is_known:
             self._watch(node.name)
             self._premises += [(node.name, premise) for premise in meaning.proof.premises]
-        if self.options.has_nullable_columns:
-            meaning.comparison = None  # with NA, even `!=` is not the negation of `==`
         acts = self.options.acts(node)
         if acts or (acts is False and meaning.mark == EFFECT):
             meaning.mark = EFFECT if acts else READER
@@ -146,6 +153,36 @@ class Survey:
             if is_vouched or (columns_are_likely and not self.takes_scalars):
                 inverts = operator.invert in heads or operator.inv in heads or np.invert in heads
                 meaning.needs_columns |= inverts and bool(self._counterexample(meaning))
+
+    def _find_odd_values(self) -> None:
+        """What values may be besides 64-bit numbers: as inputs show, or else as types admit."""
+        types = {node.ret for node in [*self.terminals, *(m.node for m in self.meanings)]}
+        slots = {slot for meaning in self.meanings for slot in meaning.node.args}
+        if (dtypes := self.options.dtypes) is not None:
+            missing = [type(getattr(dtype, "na_value", None)).__name__ for dtype in dtypes]
+            self.has_nullable_columns = "NAType" in missing
+            self.has_narrow_numbers = any(map(is_narrow, [*dtypes, *types]))
+        else:
+            uses_pandas = any(map(is_pandas_type, slots)) or any(
+                meaning.proof.uses_pandas for meaning in self.meanings
+            )
+            self.has_nullable_columns = uses_pandas and not self.options.boolean
+            self.has_narrow_numbers = (
+                self.takes_columns
+                or any(map(is_column_type, slots))
+                or any(map(is_narrow, types | slots))
+            )
+        odd = [type_ for type_ in types | slots if has_own_comparisons(type_)]
+        self._compares_oddly = {
+            meaning.node.name
+            for meaning in self.meanings
+            if meaning.written_comparison
+            and any(issubclass(type_, slot) for type_ in odd for slot in meaning.node.args)
+        }
+        for meaning in self.meanings:
+            # With NA, even `!=` is not the negation of `==`.
+            if self.has_nullable_columns or meaning.node.name in self._compares_oddly:
+                meaning.comparison = None
 
     def _bits_for(self, meaning: Meaning) -> Sequence[Any]:
         return _COLUMN_BITS if meaning.needs_columns else self._bits
@@ -225,6 +262,7 @@ class Survey:
             and self.role(m, boolean=True) == OPAQUE
             and not m.gives_bits([*map(self.holds_truth, m.node.args)], self._bits_for(m))
         }
+        doubted |= self._compares_oddly
         if self.truth_type not in (bool, np.bool_):
             inputs = [node for node in self.terminals if not isinstance(node, gp.MetaEphemeral)]
             doubted |= {

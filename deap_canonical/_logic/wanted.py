@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from .cases import pack
+from .given import Column, SampleColumn
 from .grammar import Grammar
+from .inputs import pack
 from .known import as_bit, is_constant
-from .parts import CONDITIONALS, FALSE, TRUE, Node, Part, is_named
-from .samples import Column
+from .parts import CONDITIONALS, FALSE, TRUE, Part, Subtree
 
 MOST_OUTCOMES = 1000
 
 
-def read_wanted(wanted: Any, samples: list[Column] | None) -> Column:
+def read_wanted(wanted: Any, samples: list[SampleColumn] | None) -> Column:
     """A copy of ``wanted`` as one column."""
     if samples is None:
         raise ValueError("wanted= needs samples=, the inputs that those outcomes are for")
@@ -24,17 +24,17 @@ def read_wanted(wanted: Any, samples: list[Column] | None) -> Column:
     column = np.array(wanted) if hasattr(wanted, "shape") else np.fromiter(wanted, object)
     if column.shape[1:] not in ((), (1,)):
         raise ValueError(f"wanted must be one column, but its shape is {column.shape}")
-    if len(column) != len(samples[0]):
+    if len(column) != len(samples[0].array):
         raise ValueError(
-            f"wanted has {len(column)} outcomes, but there are {len(samples[0])} samples"
+            f"wanted has {len(column)} outcomes, but there are {len(samples[0].array)} samples"
         )
     return column.reshape(-1)
 
 
 class Wanted:
-    """``labels`` are the different outcomes, and ``numbers`` says which one each sample wants.
+    """The wanted outcomes, as ``numbers`` to come close to, or else as labels to hit.
 
-    ``rows`` and ``nodes`` hold, for each label, the samples that want it and its terminal. A truth
+    For each label, ``rows`` holds the samples that want it, and ``terminals`` its terminal. A truth
     value may have none, since gates can do without.
     """
 
@@ -42,43 +42,70 @@ class Wanted:
         assert grammar.samples and grammar.samples.wanted is not None
         self._grammar, self.type_ = grammar, _result_type(grammar)
         self.is_truth = grammar.is_boolean(self.type_)
+        self._constants = [
+            part
+            for part in grammar.terminals
+            if issubclass(part.node.ret, self.type_) and not part.is_input and not part.acts
+        ]
         values = grammar.samples.wanted.tolist()
-        self.labels = _distinct(values)
+        labels = _distinct(values)
+        self.numbers = _finite(values) if self._are_numbers(labels) else None
         if self.is_truth:
-            if others := [label for label in self.labels if as_bit(label) is None]:
+            if others := [label for label in labels if as_bit(label) is None]:
                 raise ValueError(f"wanted holds {others[0]!r}, but the set gives only truth values")
-            self.labels = [False, True]
-        number_of = {label: number for number, label in enumerate(self.labels)}
-        self.numbers = np.array([number_of[value] for value in values], np.int16)
-        self.rows = [pack(self.numbers == number) for number in range(len(self.labels))]
-        self.nodes = [self._spelled(label) for label in self.labels]
+            labels = [False, True]
+        if self.numbers is None:
+            self._number_labels(labels, values)
 
-    def _spelled(self, label: Any) -> list[Node]:
+    def _are_numbers(self, labels: list[Any]) -> bool:
+        """Floats are numbers if the set can give any float, and lacks a terminal for some."""
+        if self.is_truth or not issubclass(float, self.type_):
+            return False
+        has_floats = any(isinstance(label, float) for label in labels)
+        are_real = all(isinstance(label, Real) for label in labels)
+        return has_floats and are_real and not all(map(self._terminal_for, labels))
+
+    def _number_labels(self, labels: list[Any], values: list[Any]) -> None:
+        if len(labels) > MOST_OUTCOMES:
+            raise ValueError(
+                f"wanted has {len(labels):,} different labels, and may have {MOST_OUTCOMES:,}. "
+                "To fit numbers, give them as floats, to a set whose result may be one"
+            )
+        number_of = {label: number for number, label in enumerate(labels)}
+        numbers = np.array([number_of[value] for value in values], np.int16)
+        self.rows = [pack(numbers == number) for number in range(len(labels))]
+        self.terminals = [self._spelled(label) for label in labels]
+
+    def _terminal_for(self, label: Any) -> Part | None:
+        by_value = [
+            part for part in self._constants if _is_same(self._grammar.value_of(part), label)
+        ]
+        by_name = [part for part in self._constants if part.node.name == label]
+        return next(iter(by_value + by_name), None)
+
+    def _spelled(self, label: Any) -> Subtree:
         grammar = self._grammar
         if self.is_truth:
             symbol = grammar.symbols.get(TRUE if label else FALSE)
-            return [symbol.node] if symbol else []
-        constants = [part for part in grammar.terminals if self._is_outcome(part)]
-        by_value = [part.node for part in constants if _is_same(self._value(part), label)]
-        if found := by_value or [part.node for part in constants if part.node.name == label]:
-            return found[:1]
+            return (symbol,) if symbol else ()
+        if terminal := self._terminal_for(label):
+            return (terminal,)
         for ephemeral in grammar.ephemerals:
             is_alike = isinstance(label, str if ephemeral.ret is str else Real)
             if is_alike and issubclass(ephemeral.ret, self.type_):
-                return [grammar.literal(label, ephemeral.ret)]
-        offered = ", ".join(part.node.format() for part in constants[:12]) or "none"
+                return (grammar.constant(label, ephemeral.ret),)
+        offered = ", ".join(part.text for part in self._constants[:12]) or "none"
         raise ValueError(
             f"wanted holds {label!r}, which the set cannot produce: add it as a terminal "
             f"(the set's constant outcomes are: {offered})"
         )
 
-    def _is_outcome(self, part: Part) -> bool:
-        is_input = is_named(part.node) and part.node.value in self._grammar.pset.arguments
-        return issubclass(part.node.ret, self.type_) and not is_input and not part.acts
 
-    def _value(self, part: Part) -> Any:
-        node = part.node
-        return self._grammar.pset.context.get(node.value) if is_named(node) else node.value
+def _finite(values: list[Any]) -> Column:
+    numbers = np.array(values, float)
+    if not np.isfinite(numbers).all():
+        raise ValueError("wanted has infinite values: leave those samples out")
+    return numbers
 
 
 def _is_same(value: Any, label: Any) -> bool:
@@ -94,11 +121,6 @@ def _distinct(values: list[Any]) -> list[Any]:
     # NaN is unequal to itself, and pandas' NA gives no truth value at all.
     if any((label == label) is not True for label in labels):
         raise ValueError("wanted has missing values: leave those samples out")
-    if len(labels) > MOST_OUTCOMES:
-        raise ValueError(
-            f"wanted has {len(labels):,} different outcomes, and may have {MOST_OUTCOMES:,}. "
-            "It is for labels: to fit numbers, give samples= alone"
-        )
     return labels
 
 

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 
-from .._rule import TooLarge
+from .._rules.rule_list import TooLarge
 
 MOST_TESTS = 256
 _MOST_STEPS = 150_000
@@ -17,12 +17,12 @@ class Diagrams:
         self._numbers: dict[tuple[int, int, int], int] = {}
         self._results: dict[tuple[object, int, int], int] = {}
         self.sizes = [0, 1 << MOST_TESTS]
-        self.nothing, self.everything = InputSet(self, 0), InputSet(self, 1)
+        self.nothing, self.everything = Diagram(self, 0), Diagram(self, 1)
 
-    def passing(self, level: int) -> "InputSet":
+    def passing(self, level: int) -> "Diagram":
         if level >= MOST_TESTS:
             raise TooLarge
-        return InputSet(self, self._node(level, 0, 1))
+        return Diagram(self, self._node(level, 0, 1))
 
     def _node(self, level: int, low: int, high: int) -> int:
         if low == high:
@@ -69,7 +69,7 @@ class Diagrams:
         return {self._nodes[node][0] for node in seen}
 
 
-class InputSet:
+class Diagram:
     """Behaves as the int that a truth table would be."""
 
     __slots__ = ("_node", "_owner")
@@ -77,23 +77,23 @@ class InputSet:
     def __init__(self, owner: Diagrams, node: int) -> None:
         self._owner, self._node = owner, node
 
-    def _with(self, gate: Callable[[int, int], int], other: "InputSet") -> "InputSet":
-        return InputSet(self._owner, self._owner.apply(gate, self._node, other._node))
+    def _with(self, gate: Callable[[int, int], int], other: "Diagram") -> "Diagram":
+        return Diagram(self._owner, self._owner.apply(gate, self._node, other._node))
 
-    def __and__(self, other: "InputSet") -> "InputSet":
+    def __and__(self, other: "Diagram") -> "Diagram":
         return self._with(operator.and_, other)
 
-    def __or__(self, other: "InputSet") -> "InputSet":
+    def __or__(self, other: "Diagram") -> "Diagram":
         return self._with(operator.or_, other)
 
-    def __xor__(self, other: "InputSet") -> "InputSet":
+    def __xor__(self, other: "Diagram") -> "Diagram":
         return self._with(operator.xor, other)
 
     def __bool__(self) -> bool:
         return self._node != 0
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, InputSet) and self._node == other._node
+        return isinstance(other, Diagram) and self._node == other._node
 
     def __hash__(self) -> int:
         return self._node

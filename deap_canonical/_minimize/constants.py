@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .._form.watchers import watched_by
 from .._logic.grammar import Grammar
 from .._logic.known import as_bit, is_constant
-from .._logic.parts import FALSE, OPAQUE, OUTCOME, TRUE, Node, Part, is_named
+from .._logic.parts import OPAQUE, OUTCOME, VARIABLE, Node, Part
 from .._logic.roles import FAILED, UNKNOWN
 from .._logic.tracing import Term, argument
+from .._rules.watchers import watched_by
 
 # Powers and factorials of larger ints could take for ever.
 _LARGEST_INT = 10_000
@@ -29,15 +29,12 @@ _NEUTRAL = {
 }
 
 
-def value_of(part: Part, operands: Sequence[Any], grammar: Grammar) -> Any:
+def value_of(part: Part, operands: Sequence[Any]) -> Any:
     """What a node gives for these operands, or UNKNOWN if that may not be found out now."""
     if part.reads or part.role == OUTCOME:
         return UNKNOWN
     if not part.meaning:
-        is_literal = not is_named(part.node) and is_constant(part.node.value)
-        if is_literal or part.role not in (TRUE, FALSE):
-            return part.node.value if is_literal else UNKNOWN
-        return grammar.pset.context[part.node.value]
+        return part.value if part.value is not VARIABLE and is_constant(part.value) else UNKNOWN
     if not part.meaning.may_be_called or any(value is UNKNOWN for value in operands):
         return UNKNOWN
     if any(type(value) is int and abs(value) > _LARGEST_INT for value in operands):
@@ -48,41 +45,59 @@ def value_of(part: Part, operands: Sequence[Any], grammar: Grammar) -> Any:
 
 def constant_truth(parts: Sequence[Part], grammar: Grammar) -> bool | None:
     """The result of a test on literals alone, such as ``lt(0.3, 0.7)``, or of such a branch."""
+    if any(part.is_input for part in parts):
+        return None
     values: list[Any] = [False, True]
     for part in reversed(parts):
-        values.append(value_of(part, [values.pop() for _ in range(part.arity)], grammar))
+        values.append(value_of(part, [values.pop() for _ in range(part.arity)]))
         if values[-1] is UNKNOWN:
             return None
     return as_bit(values[-1]) if grammar.boolean else bool(values[-1])
 
 
-def fold_constants(nodes: Sequence[Node], grammar: Grammar) -> list[Node]:
-    """Equal nodes, with numbers in place of arithmetic on literals, and without identities."""
-    parts = grammar.parts(nodes)
-    backwards: list[Node] = []
+def fold_constants(parts: Sequence[Part], grammar: Grammar, literals: Any) -> list[Part]:
+    """Equal parts, with numbers in place of arithmetic on literals, and without identities."""
+    backwards: list[Part] = []
     # For each finished subtree: where it starts in `backwards`, and its value.
-    subtrees: list[tuple[int, Any]] = []
-    contexts = zip(nodes, parts, watched_by(parts, grammar), _are_compared(parts))
-    for node, part, watcher, is_compared in reversed(list(contexts)):
+    starts: list[int] = []
+    known: list[Any] = []
+    watchers, identities = watched_by(parts, grammar), grammar.tool(_identities)
+    for position in reversed(range(len(parts))):
+        part = parts[position]
         if not part.arity:
-            subtrees.append((len(backwards), value_of(part, (), grammar)))
-            backwards.append(node)
+            starts.append(len(backwards))
+            known.append(UNKNOWN if part.is_input else value_of(part, ()))
+            backwards.append(part)
             continue
-        operands = [subtrees.pop() for _ in range(part.arity)]
-        start = operands[-1][0]
-        ends = [len(backwards), *(begin for begin, _ in operands)]
-        values = [value for _, value in operands]
-        value = value_of(part, values, grammar)
-        number = _as_literal(value, node, values, watcher) if part.role == OPAQUE else None
-        kept = _kept_operand(part, values, grammar, watcher, is_compared)
-        if number is not None and not (grammar.survey.boolean and grammar.holds_truth(node.ret)):
-            backwards[start:] = [grammar.literal(value := number, node.ret)]
-        elif kept is not None and _may_replace(backwards[ends[kept] - 1], part, grammar):
-            backwards[start:], value = backwards[ends[kept + 1] : ends[kept]], values[kept]
+        values, ends = known[: -part.arity - 1 : -1], starts[: -part.arity - 1 : -1]
+        del starts[len(starts) - part.arity + 1 :]
+        known[-part.arity :] = [UNKNOWN]
+        if values.count(UNKNOWN) == part.arity and part not in identities:
+            backwards.append(part)
+            continue
+        start, ends, watcher = starts[-1], [len(backwards), *ends], watchers[position]
+        known[-1] = value_of(part, values)
+        number = _as_literal(known[-1], part.node, values, watcher) if part.role == OPAQUE else None
+        kept = 0 if part in identities else _kept_operand(parts, position, values, grammar, watcher)
+        if number is not None and not (
+            grammar.survey.boolean and grammar.holds_truth(part.node.ret)
+        ):
+            known[-1] = number
+            backwards[start:] = [grammar.part(grammar.literal(number, part.node.ret), literals)]
+        elif kept is not None and _may_replace(backwards[ends[kept] - 1].node, part, grammar):
+            backwards[start:], known[-1] = backwards[ends[kept + 1] : ends[kept]], values[kept]
         else:
-            backwards.append(node)
-        subtrees.append((start, value))
+            backwards.append(part)
     return backwards[::-1]
+
+
+def _identities(grammar: Grammar) -> set[Part]:
+    """The primitives that hand on their one operand."""
+    return {p for p in grammar.primitives if p.arity == 1 and _term(p) == argument(0)}
+
+
+def _term(part: Part) -> Term | None:
+    return part.meaning.term if part.meaning and part.role == OPAQUE and not part.reads else None
 
 
 def _as_literal(value: Any, node: Node, operands: list[Any], watcher: Part | None) -> Any:
@@ -97,31 +112,32 @@ def _as_literal(value: Any, node: Node, operands: list[Any], watcher: Part | Non
     return value if fits else None
 
 
-def _are_compared(parts: Sequence[Part]) -> list[bool]:
-    """For each node, whether its value goes straight into a comparison, which ignores its type."""
-    found, pending = [], [False]
-    for part in parts:
-        found.append(pending.pop())
-        compares = bool(part.meaning and part.meaning.comparison)
-        arms = 2 * bool(part.meaning and part.meaning.chooses)
-        pending += [False] * arms + [compares] * (part.arity - arms)
-    return found
+def _is_compared(parts: Sequence[Part], position: int) -> bool:
+    """Whether a node's value goes straight into a comparison, which ignores its type."""
+    finished = 0  # subtrees between a part and this node
+    for part in reversed(parts[:position]):
+        if part.arity > finished:
+            arms = 2 * bool(part.meaning and part.meaning.chooses)
+            return bool(part.meaning and part.meaning.comparison) and finished < part.arity - arms
+        finished += 1 - part.arity
+    return False
 
 
 def _kept_operand(
-    part: Part, values: list[Any], grammar: Grammar, watcher: Part | None, is_compared: bool
+    parts: Sequence[Part], position: int, values: list[Any], grammar: Grammar, watcher: Part | None
 ) -> int | None:
     """Which operand a call returns unchanged, as ``x + 0`` does its first."""
-    term = part.meaning.term if part.meaning and part.role == OPAQUE and not part.reads else None
-    if part.arity == 1 and term == argument(0):
-        return 0
-    if watcher or values == [UNKNOWN, UNKNOWN] or part.arity != 2 or term not in _NEUTRAL:
+    part = parts[position]
+    if watcher or part.arity != 2 or not any(value in (0, 1) for value in values):
+        return None
+    if (term := _term(part)) not in _NEUTRAL:
         return None
     # `x * 1.0` is also how a column of bytes or bools is made fit for arithmetic.
     has_scalars = grammar.survey.takes_scalars and not grammar.survey.on_columns
     for index, (value, neutral) in enumerate(zip(values, _NEUTRAL[term])):
         keeps_type = has_scalars and (part.node.ret is float or type(value) is int)
-        if type(value) in (int, float) and value == neutral and (keeps_type or is_compared):
+        is_neutral = type(value) in (int, float) and value == neutral
+        if is_neutral and (keeps_type or _is_compared(parts, position)):
             return 1 - index
     return None
 

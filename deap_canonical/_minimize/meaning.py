@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from .._logic.gates import Gate
-from .._logic.parts import BRANCH, NO, OUTCOME, TEST, TRUE, YES, Part
-from .space import Inputs, Space
+from .._logic.parts import BRANCH, NO, OUTCOME, TEST, TRUE, YES, Part, Subtree
+from .space import InputSet, Space
 
 # The inputs that give each outcome. No set is empty, and a table is never changed once made.
-Table = dict[Part, Inputs]
+Table = dict[Part, InputSet]
 
 _NO_OUTCOMES: Table = {}
 
@@ -21,7 +21,7 @@ class Expr:
         self.part, self.children = part, children
         self.size = part.size
         self.outcomes = _NO_OUTCOMES
-        self.true: Inputs
+        self.true: InputSet
         role = part.role
         self.acts = role == OUTCOME  # holds an outcome, whether or not an input reaches it
         if not children:
@@ -55,13 +55,13 @@ class Expr:
                         outcomes[outcome] = outcomes.get(outcome, space.nothing) | inputs
                         self.true ^= self.true & inputs
 
-    def false(self, space: Space) -> Inputs:
+    def false(self, space: Space) -> InputSet:
         rest = space.everything ^ self.true
         for inputs in self.outcomes.values():
             rest ^= inputs
         return rest
 
-    def differs(self, other: "Expr") -> Inputs:
+    def differs(self, other: "Expr") -> InputSet:
         """The inputs on which the two give different results."""
         inputs = self.true ^ other.true
         for outcome, mine in self.outcomes.items():
@@ -87,25 +87,24 @@ class Expr:
             pending += reversed(expr.children)
         return found
 
-    def parts(self) -> list[Part]:
-        return [expr.part for expr in self.walk()]
+    def parts(self) -> Subtree:
+        return tuple([expr.part for expr in self.walk()])
 
 
-def arms(gate: Gate, children: Sequence[Expr], space: Space) -> list[Inputs]:
+def arms(gate: Gate, children: Sequence[Expr], space: Space) -> list[InputSet]:
     """Where a gate is true if its first operand is true, and where if that is false."""
     sets = []
-    for operand, negated in gate[1:]:
+    for operand, negated in gate[1:3]:
         true = space.nothing if operand is None else children[operand].true
         sets.append(true ^ space.everything if negated else true)
     return sets
 
 
-def combine(gate: Gate, children: Sequence[Expr], space: Space) -> Inputs:
-    then, otherwise = arms(gate, children, space)
-    return otherwise ^ (children[0].true & (then ^ otherwise))
+def combine(gate: Gate, children: Sequence[Expr], space: Space) -> InputSet:
+    return gate.on_sets(space.everything, *[child.true for child in children])
 
 
-def reaching(part: Part, children: Sequence[Expr], index: int, space: Space) -> Inputs:
+def reaching(part: Part, children: Sequence[Expr], index: int, space: Space) -> InputSet:
     """The inputs on which short-circuit evaluation gets to an operand."""
     if not part.gate:
         return space.passing[part] ^ space.everything if index else space.passing[part]

@@ -8,15 +8,15 @@ from operator import or_
 
 from .._logic.gates import GATES, IF, NOT
 from .._logic.parts import FALSE, TRUE, Part
-from .._rule import TooLarge
+from .._rules.rule_list import TooLarge
 from .meaning import Expr, arms, combine, reaching
-from .space import Inputs, Space
+from .space import InputSet, Space
 
 _MOST_SPARES = 48
 _MOST_ROUNDS = 8
 
 
-def prune(expr: Expr, space: Space, symbols: Mapping[str, Part], care: Inputs) -> Expr:
+def prune(expr: Expr, space: Space, symbols: Mapping[str, Part], care: InputSet) -> Expr:
     """An expression no larger that is equal on ``care``. It may use the parts in ``symbols``."""
     for _ in range(_MOST_ROUNDS):
         try:
@@ -44,9 +44,9 @@ class _Pruner:
         self._spares = sorted(spares, key=lambda expr: expr.size)[:_MOST_SPARES]
         self._spare_sizes = [spare.size for spare in self._spares]
 
-    def run(self, root: Expr, care: Inputs) -> Expr:
+    def run(self, root: Expr, care: InputSet) -> Expr:
         """Top down and left to right, each operand judged beside its siblings as they are now."""
-        frames: list[tuple[Expr, Inputs, list[Expr], int]] = []
+        frames: list[tuple[Expr, InputSet, list[Expr], int]] = []
         expr = root
         while True:
             while care and expr.size > 1 and (smaller := self._smaller(expr, care)):
@@ -67,7 +67,7 @@ class _Pruner:
             frames.append((parent, care, children, index))
             expr, care = children[index], care & self._matters(parent.part, children, index)
 
-    def _matters(self, part: Part, children: Sequence[Expr], index: int) -> Inputs:
+    def _matters(self, part: Part, children: Sequence[Expr], index: int) -> InputSet:
         """The inputs on which an operand's value can change its parent's."""
         space = self._space
         if part.gate and index == 0 and not children[0].acts:
@@ -77,7 +77,7 @@ class _Pruner:
             return functools.reduce(or_, children[-1].outcomes.values(), then ^ otherwise)
         return reaching(part, children, index, space)
 
-    def _smaller(self, expr: Expr, care: Inputs) -> Expr | None:
+    def _smaller(self, expr: Expr, care: InputSet) -> Expr | None:
         size, wanted, acts = expr.size, expr.true & care, expr.acts
         smaller = self._spares[: bisect.bisect_left(self._spare_sizes, size)]
         for other in itertools.chain(smaller, self._nearby(expr, care, wanted)):
@@ -88,7 +88,7 @@ class _Pruner:
                 return other
         return None
 
-    def _nearby(self, expr: Expr, care: Inputs, wanted: Inputs) -> Iterator[Expr]:
+    def _nearby(self, expr: Expr, care: InputSet, wanted: InputSet) -> Iterator[Expr]:
         """The operands, theirs, and shorter ways to combine them."""
         space, children = self._space, expr.children
         yield from children

@@ -2,16 +2,17 @@
 
 from deap import gp
 
-from .._form.limits import Limits, overwrite
-from .._form.regions import Atoms, rewrite_regions
 from .._logic.grammar import Grammar
 from .._logic.logic import Logic, readings_of
-from .._logic.parts import Node, Part, nodes_of
+from .._logic.parts import Node, Part, nodes_of, unfold
 from .._logic.readings import READ, REWRITE
-from .._rule import TooLarge
+from .._rules.limits import Limits, overwrite
+from .._rules.regions import Atoms, rewrite_regions
+from .._rules.rule_list import TooLarge
+from .._rules.syntax import Syntax
 from .constants import fold_constants
 from .meaning import parse
-from .smallest import shortest
+from .smallest_tree import smallest_region
 from .space import space_of
 
 # Shorter logic can leave constants to fold, and folding them can settle more logic.
@@ -83,15 +84,21 @@ def simplified_parts(
     """A tree's outermost region, with all inside its opaque parts simplified."""
 
     def rewrite(parts: list[Part], type_: type, is_root: bool) -> list[Part]:
-        return shortest(grammar, parts, type_, is_root) if with_root or not is_root else parts
+        if is_root and not with_root:
+            return parts
+        return smallest_region(parts, grammar.tool(Syntax, type_), is_root)
 
+    flat = grammar.parts(nodes, atoms)
     if grammar.all_logic:
-        return rewrite_regions(nodes, grammar, rewrite, atoms, type_)
-    nodes = fold_constants(nodes, grammar)
+        return rewrite_regions(flat, grammar, rewrite, atoms, type_)
+    flat = fold_constants(flat, grammar, atoms)
     for _ in range(_MOST_PASSES):
-        parts = rewrite_regions(nodes, grammar, rewrite, atoms, type_)
-        written = nodes_of(parts)
-        nodes = fold_constants(written, grammar)
-        if len(nodes) == len(written):
+        parts = rewrite_regions(flat, grammar, rewrite, atoms, type_)
+        # Only logic inside an opaque part can have left it with constants to fold.
+        if not grammar.tool(Syntax, type_).holds_rules_below:
+            break
+        written = unfold(parts)
+        flat = fold_constants(written, grammar, atoms)
+        if len(flat) == len(written):
             break
     return parts

@@ -5,50 +5,48 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from .._logic.grammar import Grammar
-from .._logic.parts import BRANCH, TEST, Part, unfold
-from .._rule import TooLarge
+from .._logic.parts import BRANCH, TEST, Part, as_test, unfold
+from .._rules.rule_list import TooLarge
 from .bdd import MOST_TESTS, Diagrams
 from .constants import constant_truth
-from .intervals import related_groups
+from .intervals import LacksNan, related_groups
 
-# A set of inputs: an int with a bit for each, or an InputSet. Both have &, |, ^ and bit_count.
-Inputs = Any
+# A set of inputs: an int with a bit for each, or a Diagram. Both have &, |, ^ and bit_count.
+InputSet = Any
 
 _MOST_TABLE_BITS = 16
 
 
 class Space(NamedTuple):
-    everything: Inputs
-    nothing: Inputs
-    passing: dict[Part, Inputs]
+    everything: InputSet
+    nothing: InputSet
+    passing: dict[Part, InputSet]
+    lacks_nan: LacksNan | None = None
 
     @property
     def symbolic(self) -> bool:
-        """Whether its sets are diagrams, which are dear to compare, or tell nothing at all."""
-        return not isinstance(self.everything, int) or not self.everything
+        """Whether its sets are diagrams, which are dear to compare."""
+        return not isinstance(self.everything, int)
 
-    def within(self, inputs: Inputs) -> "Space":
-        return Space(inputs, self.nothing, {test: s & inputs for test, s in self.passing.items()})
+    def within(self, inputs: InputSet) -> "Space":
+        passing = {test: each & inputs for test, each in self.passing.items()}
+        return self._replace(everything=inputs, passing=passing)
 
 
 def tests_in(parts: Iterable[Part]) -> list[Part]:
     return [part for part in dict.fromkeys(parts) if part.role in (TEST, BRANCH)]
 
 
-def blind_space(parts: Iterable[Part]) -> Space:
-    """A space with no inputs, in which logic too large to judge can still be parsed."""
-    return Space(0, 0, dict.fromkeys(tests_in(parts), 0))
-
-
-def space_of(parts: Iterable[Part], grammar: Grammar) -> Space:
+def space_of(parts: Iterable[Part], grammar: Grammar, lacks_nan: LacksNan | None = None) -> Space:
     """The user's cases, or else every combination of results that the tests can have."""
     tests = tests_in(parts)
     if cases := grammar.cases_for(tests):
-        return Space(cases.everything, 0, {test: cases.passing(test) for test in tests})
+        return Space(cases.everything, 0, {test: cases.passing(as_test(test)) for test in tests})
     if len(tests) > 4 * MOST_TESTS:
         raise TooLarge
     truths = {test: constant_truth(unfold([test]), grammar) for test in tests}
-    groups = related_groups([test for test in tests if truths.get(test) is None])
+    varying = [test for test in tests if truths[test] is None]
+    groups = related_groups(varying, grammar.survey.has_narrow_numbers, lacks_nan)
     # The ways of a group are numbered in binary.
     widths = [(len(next(iter(group.values()))) - 1).bit_length() for group in groups]
     if sum(widths) > _MOST_TABLE_BITS:
@@ -64,10 +62,10 @@ def space_of(parts: Iterable[Part], grammar: Grammar) -> Space:
     for test, truth in truths.items():
         if truth is not None:
             space.passing[test] = space.everything if truth else space.nothing
-    return space
+    return space._replace(lacks_nan=lacks_nan)
 
 
-def _where(truths: list[bool], bits: Sequence[Inputs], space: Space) -> Inputs:
+def _where(truths: list[bool], bits: Sequence[InputSet], space: Space) -> InputSet:
     """The inputs whose number, as ``bits`` spell it, has a true entry."""
     if all(truths) or not any(truths):
         return space.everything if truths[0] else space.nothing
@@ -77,7 +75,7 @@ def _where(truths: list[bool], bits: Sequence[Inputs], space: Space) -> Inputs:
 
 
 @functools.cache
-def _columns(count: int) -> list[Inputs]:
+def _columns(count: int) -> list[InputSet]:
     """The columns of a truth table."""
     everything = (1 << (1 << count)) - 1
     return [everything // ((1 << (1 << index)) + 1) for index in range(count)]

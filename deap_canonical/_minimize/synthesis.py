@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from .._logic.parts import NO, TEST, YES, Part
-from .._rule import Rule, RuleList, Test, TooLarge
+from .._logic.parts import NO, TEST, YES, Part, as_test
+from .._rules.rule_list import Rule, RuleList, Test, TooLarge
 from .meaning import Expr
-from .space import Inputs, Space, tests_in
+from .space import InputSet, Space, tests_in
 
 # Each possible outcome, with the inputs on which it is right. These sets may overlap.
-Valid = dict[Part, Inputs]
+Valid = dict[Part, InputSet]
 
 _MOST_CHOICES = 64
 
@@ -30,7 +30,7 @@ def is_tractable(tests: Sequence[Part], valid: Valid, space: Space) -> bool:
     return not space.symbolic and max(len(tests), len(valid)) <= _MOST_CHOICES
 
 
-def best_split(tests: Sequence[Part], valid: Valid, space: Space, inputs: Inputs) -> Part:
+def best_split(tests: Sequence[Part], valid: Valid, space: Space, inputs: InputSet) -> Part:
     """The test after which the best single outcome of each side is right most often."""
     right = [(within, within.bit_count()) for each in valid.values() if (within := each & inputs)]
     truths = [valid[result] for result in (YES, NO) if result in valid]
@@ -67,7 +67,7 @@ class SparseChoices:
         self.repeats_tests = uses.total() >= 2 * len(uses)
         self._levels = {test: space.passing[test].levels() for test in uses}
 
-    def next_part(self, inputs: Inputs) -> tuple[Part, bool]:
+    def next_part(self, inputs: InputSet) -> tuple[Part, bool]:
         """The outcome that settles these inputs, and True; or a test to split them, and False."""
         within = {outcome: s for outcome, each in self._table.items() if (s := each & inputs)}
         if len(within) == 1:
@@ -81,18 +81,18 @@ class SparseChoices:
         raise TooLarge
 
 
-def settled_by(valid: Valid, inputs: Inputs) -> Part | None:
+def settled_by(valid: Valid, inputs: InputSet) -> Part | None:
     return next((outcome for outcome, right in valid.items() if right & inputs == inputs), None)
 
 
 def rule_list(
     tests: Sequence[Part], valid: Valid, space: Space, last: Part | None, most_tests: int
-) -> RuleList[Part]:
-    """Rules, each deciding the most remaining inputs for its length; the final one has no tests.
+) -> RuleList:
+    """Rules, each deciding the most remaining inputs for its length.
 
-    ``last`` is an outcome to keep for the final rule. Raises TooLarge past ``most_tests``.
+    ``last`` is an outcome to keep for the default. Raises TooLarge past ``most_tests``.
     """
-    rules: RuleList[Part] = []
+    rules: list[Rule] = []
     remaining = space.everything
     while not (outcome := settled_by(valid, remaining)):
         best_score = -1.0
@@ -101,20 +101,20 @@ def rule_list(
                 chosen, covered = _narrow(tests, space, remaining, right)
                 score = covered.bit_count() / (1 + len(chosen))
                 if score > best_score:
-                    best_score, rule, decided = score, Rule(chosen, candidate), covered
+                    best_score, rule, decided = score, Rule(chosen, (candidate,)), covered
         most_tests -= len(rule.tests)
         if most_tests < 0:
             raise TooLarge
         rules.append(rule)
         remaining ^= decided
-    return [*rules, Rule([], outcome)]
+    return RuleList(rules, (outcome,))
 
 
 def _narrow(
-    tests: Sequence[Part], space: Space, remaining: Inputs, right: Inputs
-) -> tuple[list[Test[Part]], Inputs]:
+    tests: Sequence[Part], space: Space, remaining: InputSet, right: InputSet
+) -> tuple[list[Test], InputSet]:
     """Add the most telling test until only right inputs pass, then drop the needless ones."""
-    sets: dict[tuple[Part, bool], Inputs] = {}
+    sets: dict[tuple[Part, bool], InputSet] = {}
     covered = remaining
     while (good := covered & right) != covered:
         good_count, count = good.bit_count(), covered.bit_count()
@@ -140,4 +140,4 @@ def _narrow(
         if wider & right == wider:
             covered = wider
             del sets[literal]
-    return [Test(*literal) for literal in sets], covered
+    return [Test(as_test(test), truth) for test, truth in sets], covered

@@ -1,24 +1,28 @@
 """A tree as a listing that people can read."""
 
+import functools
 import html
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from deap import gp
 
-from .._logic.gates import IF
 from .._logic.grammar import Grammar
 from .._logic.logic import Logic, readings_of
-from .._logic.parts import BRANCH, CONDITIONALS, OUTCOME, TEST, Part, subtrees, unfold
+from .._logic.parts import Subtree, unfold
 from .._logic.readings import READ
-from .._minimize.meaning import Expr
+from .._minimize.intervals import LacksNan
+from .._minimize.shortest_list import Shortened, count_tests, shortest_list
 from .._minimize.simplify import simplified_parts, simplify
-from .._minimize.space import Space, space_of, tests_in
-from .._rule import TooLarge
-from .export import Program, program_of
-from .infix import Infix
-from .lines import Line, as_dot, as_text, inline
-from .notes import ONLY_ON_CASES, TOO_LARGE, held_back, not_counted
-from .shortest import Listing, as_written, count_tests, shortest_listing, wholes
+from .._rules.evidence import CannotRun, Evidence
+from .._rules.syntax import Syntax
+from .dot import as_dot
+from .layout import as_text
+from .notes import NO_NAN, ONLY_ON_CASES, ROUNDED, TOO_LARGE, held_back, not_counted
+from .phrases import Line, Phraser
+from .python import Program, program_of
+from .spelling import Phrase
+from .text import Text
 
 
 class Rule(NamedTuple):
@@ -32,32 +36,69 @@ class Rule(NamedTuple):
     cases: int | None
 
 
+class Exact(NamedTuple):
+    """What the exports are made from: lines that hold for NaN and keep every digit."""
+
+    lines: Sequence[Line]
+    program: Program
+
+
 class Rules(str):
-    """The text that ``rules`` returns. ``rows`` holds each ``Rule``, and ``notes`` the remarks."""
+    """A listing as text. ``rows`` holds each ``Rule``, and ``notes`` the remarks."""
 
     rows: tuple[Rule, ...]
     notes: tuple[str, ...]
-    _lines: tuple[Line, ...]
-    _unit: str
-    _program: Program
+    _lines: Sequence[Line]
+    _text: Text
+    _make_exact: Callable[[], Exact]
 
-    def to_python(self, name: str = "program") -> str:
+    def to_python(self, name: str | None = None) -> str:
         """The source of a function that gives the tree's answers, for a row or for columns.
 
-        Primitives that depend on the rest of your script become keyword parameters. Raises
-        ValueError if the tree cannot be written.
+        Its ``name`` is by default ``program``. Primitives that depend on the rest of your script
+        become keyword parameters. Raises ValueError if the tree cannot be written. For a fitted
+        model, the function is ``predict``, and takes a DataFrame.
         """
-        return self._program.source(name)
+        return self._exact.program.source(name)
 
     def to_dot(self) -> str:
         """The rules as a Graphviz graph."""
-        return as_dot(self._lines, self._unit, self.notes)
+        return as_dot(self._lines, self._text, self.notes)
+
+    @functools.cached_property
+    def _exact(self) -> Exact:
+        return self._make_exact()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, since the set may not pickle."""
+        state = vars(self) | {"_exact": self._exact}
+        state.pop("_make_exact", None)
+        return state
 
     def __repr__(self) -> str:
         return str(self)
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(self)}</pre>"
+
+
+def listing_of(
+    lines: Sequence[Line], text: Text, notes: Sequence[str], make_exact: Callable[[], Exact]
+) -> Rules:
+    spelled: dict[int, str] = {}
+
+    def spell(phrase: Phrase) -> str:
+        """Once, though both the text and the rows ask."""
+        return spelled.get(id(phrase)) or spelled.setdefault(id(phrase), text.text(phrase))
+
+    result = Rules(as_text(lines, spell, notes))
+    result.rows = tuple(
+        Rule(line.condition and spell(line.condition), spell(line.outcome), line.decided)
+        for line in lines
+    )
+    result.notes, result._lines, result._text = tuple(notes), lines, text
+    result._make_exact = make_exact
+    return result
 
 
 def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
@@ -78,87 +119,61 @@ def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
     """
     readings = readings_of(logic)
     on_cases, grammar = readings.exact(READ, tree), readings.exact(READ, tree, with_cases=False)
-    listing, notes = _listing(tree, grammar)
+    # The set of a table brings its own words for columns and dates.
+    text: Text = getattr(logic.pset, "text", Text())
+    lacks_nan = _lacks_nan(grammar)
+    found = _shortened(tree, grammar, text, lacks_nan)
     if on_cases.cases:
-        shorter, its_notes = _listing(tree, on_cases)
-        if _length(shorter) < _length(listing):
-            listing, notes, grammar = shorter, [*its_notes, ONLY_ON_CASES], on_cases
-    notes += held_back(tree, readings, grammar, is_trivial=_length(listing) == (0, 0))
-    unit = "sample" if grammar.samples else "case"
-    tests = tests_in(part for whole in wholes(listing) for part in whole.parts())
-    counted = _counted(tests, on_cases)
-    if grammar.samples or on_cases.cases:
-        notes += not_counted([part for part in unfold(tests) if not part.acts], unit)
-    lines = _lines(listing, Infix(grammar), counted)
-    result = Rules(as_text(lines, unit, notes))
-    result.rows = tuple(Rule(line.condition, inline(line.outcome), line.decided) for line in lines)
-    result.notes, result._lines, result._unit = tuple(notes), lines, unit
-    remark = ONLY_ON_CASES if grammar.cases else ""
-    exact = (lambda: simplify(tree, logic=logic)) if not on_cases.cases else (lambda: tree)
-    result._program = program_of(listing, tree, exact, grammar, remark)
-    return result
+        shorter = _shortened(tree, on_cases, text, None)
+        if _length(shorter) < _length(found):
+            found, grammar = shorter, on_cases
 
-
-def _listing(tree: gp.PrimitiveTree, grammar: Grammar) -> tuple[Listing, list[str]]:
-    type_ = grammar.rule_type(tree)
-    parts = simplified_parts(tree, grammar, {}, type_)
-    if parts[0].acts and len(parts) == 1 and not grammar.actions:
-        return as_written(_outer_chain(unfold(parts)), grammar), []
-    listing, is_shortened = shortest_listing(parts, grammar, type_)
-    return listing, [] if is_shortened else [TOO_LARGE]
-
-
-def _length(listing: Listing) -> tuple[int, int]:
-    """Its tests, and the nodes inside its opaque parts."""
-    parts = [part for whole in wholes(listing) for part in whole.parts()]
-    return count_tests(listing), sum(part.size - 1 for part in parts)
-
-
-def _outer_chain(parts: list[Part]) -> list[Part]:
-    """Effects forbid any rewrite, but the outermost conditionals can still be shown as rules."""
-    chain: list[Part] = []
-    while parts[0].role in CONDITIONALS:
-        *test, then, otherwise = subtrees(parts[1:])
-        if parts[0].role == IF:
-            chain += Part(IF, 3), Part(TEST, inner=test[0])
-        else:
-            chain.append(Part(BRANCH, 2, inner=(parts[0], *(p for each in test for p in each))))
-        chain.append(Part(OUTCOME, inner=then))
-        parts = list(otherwise)
-    return [*chain, Part(OUTCOME, inner=tuple(parts))]
-
-
-def _counted(tests: list[Part], grammar: Grammar) -> Space | None:
-    """The samples or else the cases, if every test may be run on them."""
-    if grammar.samples:
-        passing = {test: grammar.samples.passing(unfold([test])) for test in tests}
-        return None if None in passing.values() else Space(grammar.samples.everything, 0, passing)
+    phraser, unit = Phraser(grammar, lacks_nan), "sample" if grammar.samples else "case"
+    inputs = grammar.samples or on_cases.cases
+    evidence = Evidence(grammar, inputs, is_strict=True) if inputs else None
     try:
-        return space_of(tests, grammar) if grammar.cases_for(tests) else None
-    except TooLarge:
-        return None
+        lines = phraser.lines(found.rules, evidence, unit)
+    except CannotRun:
+        lines = phraser.lines(found.rules)
+    notes = [TOO_LARGE] * found.is_too_large + [ONLY_ON_CASES] * bool(grammar.cases)
+    notes += [NO_NAN] * (found.ignores_nan or phraser.ignores_nan) + [ROUNDED] * phraser.rounds
+    notes += held_back(tree, readings, grammar, is_trivial=_length(found) == (0, 0))
+    if inputs and lines[0].decided is None:
+        tests = unfold([part for test in found.rules.tests() for part in test.subtree])
+        notes += not_counted([part for part in tests if not part.acts], unit)
+
+    tree = gp.PrimitiveTree(tree)  # the caller may go on breeding it
+
+    def make_exact() -> Exact:
+        listing = (_shortened(tree, grammar, text, None) if found.ignores_nan else found).rules
+        exact_lines = Phraser(grammar, is_exact=True).lines(listing)
+        short = (lambda: tree) if on_cases.cases else (lambda: simplify(tree, logic=logic))
+        remark = ONLY_ON_CASES if grammar.cases else ""
+        return Exact(exact_lines, program_of(listing, exact_lines, tree, short, grammar, remark))
+
+    return listing_of(lines, text, notes, make_exact)
 
 
-def _lines(listing: Listing, infix: Infix, counted: Space | None) -> tuple[Line, ...]:
-    lines = []
-    remaining = counted.everything if counted else 0
-    for rule in listing:
-        condition, decided = rule.tests[0].code if rule.tests else None, remaining
-        if condition and counted:
-            decided &= _holds(condition, counted)
-        remaining ^= decided
-        if isinstance(rule.outcome, list):
-            inner = counted and counted.within(decided)
-            outcome: str | tuple[Line, ...] = _lines(rule.outcome, infix, inner)
-        else:
-            outcome = infix(rule.outcome)
-        lines.append(Line(condition and infix(condition), outcome, counted and decided.bit_count()))
-    return tuple(lines)
+def _shortened(
+    tree: gp.PrimitiveTree, grammar: Grammar, text: Text, lacks_nan: LacksNan | None
+) -> Shortened:
+    syntax = grammar.tool(Syntax, grammar.rule_type(tree))
+    parts = simplified_parts(tree, grammar, {}, syntax.type_)
+    return shortest_list(tuple(parts), syntax, lacks_nan, keeps_order=text.keeps_order)
 
 
-def _holds(condition: Expr, space: Space) -> int:
-    """The condition in another space. A lone branch in it stands for its test, and has no arms."""
-    stack: list[Expr] = []
-    for each in reversed(condition.walk()):
-        stack.append(Expr(each.part, [stack.pop() for _ in each.children], space))
-    return stack[0].true
+def _length(found: Shortened) -> tuple[int, int]:
+    """Its tests, and the nodes inside its opaque parts."""
+    parts = [part for subtree in found.rules.subtrees() for part in subtree]
+    return count_tests(found.rules), sum(part.size - 1 for part in parts)
+
+
+def _lacks_nan(grammar: Grammar) -> LacksNan | None:
+    samples = grammar.samples
+
+    @functools.cache
+    def lacks_nan(operand: Subtree) -> bool:
+        values = samples.values(operand) if samples else None
+        return values is not None and values.dtype.kind in "biuf" and not (values != values).any()
+
+    return lacks_nan if samples else None

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from deap import gp
 
-from .._form.watchers import hands_on, watched_by
 from .._logic.grammar import Grammar
-from .._logic.parts import OPAQUE, OPERATORS, Part
+from .._logic.parts import OPAQUE, OPERATORS, Part, subtree_end
 from .._logic.readings import Readings
+from .._rules.watchers import hands_on, keeps_kind, watched_by
 
 ONLY_ON_CASES = "Exact on the cases only: on other inputs the tree may answer differently."
+NO_NAN = "Holds where no compared value is NaN, as in the samples. Exports are exact for NaN too."
+ROUNDED = "Rounding noise is left out of the numbers. Exports keep every digit."
 TOO_LARGE = "Shown as it is written: it has too many tests to be shortened."
 
 
@@ -25,10 +27,7 @@ def held_back(
             )
             note += " or effects=() if none does."
         notes.append(note)
-    bold = readings.varying.parts(tree)
-    lost_gates = any(before.gate and not part.gate for before, part in zip(bold, parts))
-    lost_result = readings.varying.is_boolean(grammar.rule_type(tree)) and len(tree) > 1
-    if (doubts := readings.doubts(tree)) and (lost_gates or lost_result) and not is_trivial:
+    if (doubts := readings.doubts(tree)) and not is_trivial and _lost_logic(tree, readings, parts):
         lacking = readings.lacking_columns(tree)
         notes.append(
             f"Held back by {', '.join(lacking)}, which needs a column and is given a constant."
@@ -36,20 +35,29 @@ def held_back(
             else f"Held back by {', '.join(doubts)}, which may give values other than 0 and 1. "
             "If it never does, pass Logic(pset, boolean=True)."
         )
+    is_unknown = grammar.survey.options.dtypes is None
     watchers = [
         watcher
-        for part, watcher in zip(parts, watched_by(parts, grammar))
-        if watcher and not watcher.acts and part.role in OPERATORS and not hands_on(part, grammar)
+        for start, watcher in enumerate(watched_by(parts, grammar))
+        if watcher and not watcher.acts and parts[start].role in OPERATORS
+        if not hands_on(parts[start], grammar)
+        if not keeps_kind(parts[start : subtree_end(parts, start)])
     ]
     if watchers:
-        notes.append(
-            f"Logic below {_names(watchers)} stays, since it may tell a constant from a column."
-        )
-    if grammar.survey.options.has_nullable_columns:
-        notes.append(
-            "Held back by nullable columns: with pd.NA, a test may be neither true nor false."
-        )
+        note = f"Logic below {_names(watchers)} stays, since it may tell a constant from a column."
+        is_narrow = grammar.survey.has_narrow_numbers and is_unknown
+        notes.append(note + " If your columns have 64 bits, samples= may free it." * is_narrow)
+    if grammar.survey.has_nullable_columns:
+        note = "Held back by pandas' columns: with pd.NA, a test may be neither true nor false."
+        notes.append(note + " If yours have none, pass some as samples=." * is_unknown)
     return notes + missed_conditionals(parts, grammar)
+
+
+def _lost_logic(tree: gp.PrimitiveTree, readings: Readings, parts: list[Part]) -> bool:
+    """Whether a gate, or the truth of the result, would count if there were no doubts."""
+    bold = readings.varying
+    lost_gates = any(before.gate and not part.gate for before, part in zip(bold.parts(tree), parts))
+    return lost_gates or (bold.is_boolean(bold.rule_type(tree)) and len(tree) > 1)
 
 
 def missed_conditionals(parts: list[Part], grammar: Grammar) -> list[str]:
@@ -66,7 +74,7 @@ def missed_conditionals(parts: list[Part], grammar: Grammar) -> list[str]:
             and (test is not then or part is parts[0])
         )
 
-    names = dict.fromkeys(part.node.name for part in parts if is_suspect(part))
+    names = dict.fromkeys(part.node.name for part in dict.fromkeys(parts) if is_suspect(part))
     return [f"If {name} is an IF, pass Logic(pset, roles={{{name!r}: 'if'}})." for name in names]
 
 

@@ -1,29 +1,31 @@
 """Canonical crossover: parents exchange whole rules."""
 
-import itertools
+import contextlib
 import random
-from collections.abc import Sequence
 from typing import Literal
 
 from deap import gp
 
-from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits
-from .._guided.operators import exchange_repairs
+from .._logic.grammar import check_shape
 from .._logic.logic import Logic, grammar_of
-from .._logic.parts import Node, subtree_end
-from .._rule import CannotSpell, TooLarge
-from .codebook import Codebook, codebook_for
-from .firing import disagreement, draw_input
-from .grow import Rng, check_rng, pick
-from .shape import check_shape, rule_starts
-from .sites import Site, pick_counterpart, pick_site
-from .splice import Splice, fits, fitted, put, with_rule
+from .._logic.parts import Subtree, subtree_end
+from .._rules.evidence import CannotRun
+from .._rules.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits, overwrite
+from .._rules.read import read
+from .._rules.rule_list import CannotSpell, TooLarge
+from .._rules.syntax import Syntax, syntax_of
+from .aimed import aimed_guide
+from .blind import Blind
+from .chance import Rng, check_rng, draw_row, pick
+from .draft import DoesNotApply, Draft, Guide, written_within
+from .paper_crossover import exchange_rules
+from .sites import pick_counterpart, pick_site
 
 _SWAPS_TRIED = 4
 # The share of subtree swaps where results are combined in a way that no rule spells.
 _SWAPS, _SWAPS_WITH_THRESHOLDS = 0.9, 0.5
-# A parent's nodes, their words, and the limits on its child.
-_Parent = tuple[list[Node], bytes, Limits]
+
+_Pair = tuple[Subtree, Subtree]
 
 
 def cxCanonical(
@@ -40,13 +42,14 @@ def cxCanonical(
 
     The trees need not be canonical. A child that would pass a limit loses its last rules. Where
     there is no rule to give, subtrees are swapped. They are also swapped often in sets that combine
-    results, as ``xor`` and ``prog2`` do. With ``wanted`` outcomes, the rule given is right where
-    its receiver is wrong.
+    results, as ``xor`` and ``prog2`` do. With thresholds from ``samples``, a rule with the same
+    outcome makes way. With ``wanted`` outcomes, the rule given does better than its receiver on a
+    sample.
 
     :param logic: the set's ``Logic``.
     :param choose: ``"disagreement"`` exchanges the rules for an input on which the parents differ,
-        and leaves alone parents that agree on three random inputs or 64 samples. ``"any"`` is the
-        paper's crossover, which draws any rule of the chain at the root.
+        and leaves alone parents that agree on all the cases or samples (up to 2,048), or else on
+        256 random inputs. ``"any"`` is the paper's crossover, which draws any rule at the root.
     :param max_len: the most nodes, or None.
     :param max_height: the same for height. A tree outside a limit goes no further out.
     :param rng: the ``random`` module or a ``random.Random``.
@@ -63,93 +66,84 @@ def cxCanonical(
     check_rng(rng)
     if choose not in ("disagreement", "any"):
         raise ValueError(f"choose must be 'disagreement' or 'any', got {choose!r}")
-    if choose == "disagreement" and exchange_repairs(ind1, ind2, logic, limits, rng):
-        return ind1, ind2
-    book = codebook_for(grammar, ind1)
-    if book.type_ is not grammar.rule_type(ind2):
-        book = grammar.tool(Codebook, grammar.pset.ret)
+    syntax = syntax_of(grammar, ind1)
+    if syntax.type_ is not grammar.rule_type(ind2):
+        syntax = grammar.tool(Syntax, grammar.pset.ret)
+    parents = grammar.subtree(ind1), grammar.subtree(ind2)
     if ind1 is ind2:
         return ind1, ind2
-    one, two = (ind1, book.encode(ind1), limits), (ind2, book.encode(ind2), limits)
     try:
-        if choose == "any":
-            _exchange_any(one, two, book, rng)
-        elif book.combines and rng.random() < (
-            _SWAPS_WITH_THRESHOLDS if book.comparers else _SWAPS
-        ):
-            check_shape(one[1])
-            check_shape(two[1])
-            _swap_subtrees(one, two, book, rng)
-        elif book.nests and (site := pick_site(ind1, book, rng)):
-            _exchange_below_root(ind1, ind2, site, book, limits, rng)
-        else:
-            _exchange_disagreeing(one, two, book, rng)
-    except (TooLarge, CannotSpell):
-        _swap_subtrees(one, two, book, rng)
+        children = (_any if choose == "any" else _disagreeing)(parents, syntax, limits, rng)
+    except (DoesNotApply, CannotSpell, TooLarge):
+        children = _swapped(parents, limits, rng)
         logic.fallbacks["cxCanonical"] += 1
+    for tree, parent, child in zip((ind1, ind2), parents, children):
+        if child is not parent:
+            overwrite(tree, [part.node for part in child])
     logic.calls["cxCanonical"] += 1
     return ind1, ind2
 
 
-def _exchange_any(one: _Parent, two: _Parent, book: Codebook, rng: Rng) -> None:
-    """The paper's crossover: a rule drawn evenly from each chain goes to the head of the other."""
-    donated = []
-    for tree, code, _ in (one, two):
-        starts = rule_starts(code, 0).tolist()
-        start, end = pick(list(itertools.pairwise(starts)) or [(0, 0)], rng)
-        donated.append(tree[start:end])
-    if not any(donated):
-        raise CannotSpell
-    _splice_both(one, (0, 0, donated[1]), two, (0, 0, donated[0]), book)
+def _any(parents: _Pair, syntax: Syntax, limits: Limits, rng: Rng) -> _Pair:
+    one, two = read(parents[0], syntax), read(parents[1], syntax)
+    if not one.rules and not two.rules:
+        raise DoesNotApply
+    guide = syntax.grammar.tool(Blind, syntax)
+    first, second = exchange_rules(one, two, rng)
+    return (
+        written_within(first, guide, limits, parents[0]),
+        written_within(second, guide, limits, parents[1]),
+    )
 
 
-def _exchange_disagreeing(one: _Parent, two: _Parent, book: Codebook, rng: Rng) -> None:
-    (tree1, code1, _), (tree2, code2, _) = one, two
-    firings = disagreement(book, draw_input(rng), tree1, code1, tree2, code2)
-    if firings:
-        rule1, rule2 = firings[0].rule(), firings[1].rule()
-        if not rule1.tests and not rule2.tests:
-            raise CannotSpell
-        first = with_rule(tree1, book, rule2, 0, 0, firings[0])
-        second = with_rule(tree2, book, rule1, 0, 0, firings[1])
-        _splice_both(one, first, two, second, book)
-
-
-def _exchange_below_root(
-    ind1: list[Node], ind2: list[Node], site: Site, root: Codebook, limits: Limits, rng: Rng
-) -> None:
-    other, book = pick_counterpart(site, ind2, root, rng), site.book
+def _disagreeing(parents: _Pair, syntax: Syntax, limits: Limits, rng: Rng) -> _Pair:
+    if aimed := aimed_guide(syntax):
+        with contextlib.suppress(CannotRun):
+            return _donated(parents, aimed, (limits, limits), rng)
+    grammar = syntax.grammar
+    guide = grammar.tool(Blind, syntax)
+    if guide.combines and rng.random() < (_SWAPS_WITH_THRESHOLDS if guide.operands else _SWAPS):
+        return _swapped(parents, limits, rng)
+    site = pick_site(parents[0], syntax, rng)
+    if not site:
+        return _donated(parents, guide, (limits, limits), rng)
+    other = pick_counterpart(site, parents[1], rng)
     if not other:
-        raise CannotSpell
-    (nodes1, room1), (nodes2, room2) = site.cut_out(ind1, limits), other.cut_out(ind2, limits)
-    one, two = (nodes1, book.encode(nodes1), room1), (nodes2, book.encode(nodes2), room2)
-    _exchange_disagreeing(one, two, book, rng)
-    site.paste(ind1, nodes1)
-    other.paste(ind2, nodes2)
+        raise DoesNotApply
+    (one, room1), (two, room2) = site.cut_out(parents[0], limits), other.cut_out(parents[1], limits)
+    first, second = _donated((one, two), grammar.tool(Blind, site.syntax), (room1, room2), rng)
+    return site.pasted(parents[0], first), other.pasted(parents[1], second)
 
 
-def _splice_both(one: _Parent, first: Splice, two: _Parent, second: Splice, book: Codebook) -> None:
-    """Neither parent changes unless both children fit."""
-    (tree1, code1, limits1), (tree2, code2, limits2) = one, two
-    first = fitted(tree1, code1, first, book, limits1)
-    second = fitted(tree2, code2, second, book, limits2)
-    put(tree1, first)
-    put(tree2, second)
+def _donated(parents: _Pair, guide: Guide, limits: tuple[Limits, Limits], rng: Rng) -> _Pair:
+    """Each parent gets the other's rule for an input on which it has something to gain."""
+    lists = read(parents[0], guide.syntax), read(parents[1], guide.syntax)
+    everything, children = guide.evidence.everything, list(parents)
+    for index, rows in enumerate(guide.lacking(*lists)):
+        if rows:
+            row = draw_row(rows, rng)
+            donor = Draft(lists[1 - index], guide, everything, rng, row)
+            receiver = Draft(lists[index], guide, everything, rng, row)
+            longer = guide.adopted(receiver, *donor.deciding_rule())
+            children[index] = written_within(longer, guide, limits[index], parents[index])
+    return children[0], children[1]
 
 
-def _swap_subtrees(one: _Parent, two: _Parent, book: Codebook, rng: Rng) -> None:
-    (tree1, code1, limits), (tree2, code2, _) = one, two
-    alike: dict[type, Sequence[int]] = {object: range(len(tree2))} if book.is_untyped else {}
+def _swapped(parents: _Pair, limits: Limits, rng: Rng) -> _Pair:
+    """Exchange subtrees of one type, as DEAP does."""
+    one, two = parents
+    check_shape(one)
+    check_shape(two)
     for _ in range(_SWAPS_TRIED):
-        i = pick(range(len(tree1)), rng)
-        type_ = tree1[i].ret
-        if type_ not in alike:
-            alike[type_] = [j for j, node in enumerate(tree2) if node.ret is type_]
-        if alike[type_]:
-            j = pick(alike[type_], rng)
-            i_end, j_end = subtree_end(tree1, i), subtree_end(tree2, j)
-            first, second = (i, i_end, tree2[j:j_end]), (j, j_end, tree1[i:i_end])
-            if fits(code1, first, book, limits) and fits(code2, second, book, limits):
-                put(tree1, first)
-                put(tree2, second)
-                return
+        i = pick(range(len(one)), rng)
+        type_ = one[i].node.ret
+        if alike := [j for j, part in enumerate(two) if part.node.ret is type_]:
+            j = pick(alike, rng)
+            i_end, j_end = subtree_end(one, i), subtree_end(two, j)
+            first, second = (
+                one[:i] + two[j:j_end] + one[i_end:],
+                two[:j] + one[i:i_end] + two[j_end:],
+            )
+            if limits.allow(first, one) and limits.allow(second, two):
+                return first, second
+    return parents

@@ -1,168 +1,220 @@
-"""The edits that mutation chooses from."""
+"""The edits that mutation chooses from. Each takes a draft, and gives a new list of rules.
 
-from .._form.writer import Piece
-from .._logic.parts import BRANCH, OUTCOME, TEST, Node, subtree_end
-from .._rule import CannotSpell, Rule, Test
-from .codebook import Codebook
-from .constants import nudged, places_of_numbers
-from .firing import FAILS, HOLDS, Firing, draw_input, fire
-from .grow import ANY, Rng, pick
-from .shape import rule_starts
-from .splice import Splice, with_outcome, with_rule
-from .walk import passes
+An edit's shares say how often it is drawn in each situation that a set can be in:
 
-ATTEMPTS = 8
-UNLIKE_ANY_KEY = 1 << 61
-_DEPTHS = (0, 0, 1, 1, 2)
+- ``rules``: the set has conditionals or gates.
+- ``opaque``: it has other primitives too, or ``combining`` ones such as ``xor`` and ``prog2``.
+- ``constants``: it has ephemeral constants.
+- ``thresholds``: samples give its inputs a scale. Of the above, only ``combining`` then counts too.
+- ``goal``: the wanted outcomes are known. Only this one then counts, and the guide is ``Aimed``.
 
+An edit that finds nothing to change raises DoesNotApply, and another is drawn.
+"""
 
-class Editor:
-    """Each edit gives a splice of the tree, or raises CannotSpell.
+from collections.abc import Callable
 
-    "The rule" is the one that decides an input, which each edit draws anew.
-    """
+from .._logic.grammar import Grammar
+from .._logic.parts import Subtree, subtree_end
+from .._rules.rule_list import TRUTHS, Rule, RuleList, Test
+from .._rules.write import write
+from .aimed import Aimed
+from .blind import Blind
+from .chance import draw_row, pick
+from .draft import DoesNotApply, Draft, Guide
+from .grower import ANY, DEPTHS, Grower
 
-    __slots__ = ("book", "code", "given", "rng", "tree")
-    NEW_RULE_SIZES: tuple[int, ...] = (1, 2, 2, 3)
+Edit = Callable[[Draft], RuleList]
 
-    def __init__(self, tree: list[Node], book: Codebook, rng: Rng) -> None:
-        self.tree, self.book, self.rng, self.code = tree, book, rng, book.encode(tree)
-        self.given = 0
-
-    def narrow(self) -> Splice:
-        """Put an exception just before the rule: a narrower copy with another outcome."""
-        firing = self._fire()
-        return self._insert(self.and_fresh(firing.tests()), firing.start, firing)
-
-    def overrule(self) -> Splice:
-        """Put such an exception first, where it takes inputs from earlier rules too."""
-        firing = self._fire()
-        return self._insert(self.and_fresh(firing.tests()), 0, firing)
-
-    def add(self) -> Splice:
-        """Put first a short new rule."""
-        firing = self._fire()
-        tests: list[Piece] = []
-        for _ in range(pick(self.NEW_RULE_SIZES, self.rng)):
-            self.and_fresh(tests)
-        return self._insert(tests, 0, firing)
-
-    def widen(self) -> Splice:
-        """Take a test out of the rule."""
-        firing = self._fire()
-        tests = firing.tests()
-        if len(tests) < 2:
-            raise CannotSpell
-        del tests[pick(range(len(tests)), self.rng)]
-        return self._rewrite(tests, firing)
-
-    def reaim(self) -> Splice:
-        """Give the rule another outcome."""
-        firing = self._fire()
-        return with_outcome(self.book, self._other_outcome(firing), firing)
-
-    def drop(self) -> Splice:
-        return *self._any_rule(0), []
-
-    def promote(self) -> Splice:
-        start, end = self._any_rule(1)
-        return 0, end, self.tree[start:end] + self.tree[:start]
-
-    def regrow(self) -> Splice:
-        """Grow anew a subtree inside the rule, such as a piece of a test or of its outcome."""
-        start, end = self._any_subtree()
-        grown = self.book.grower.grow(self.tree[start].ret, pick(_DEPTHS, self.rng), ANY, self.rng)
-        if not grown:
-            raise CannotSpell
-        return start, end, grown
-
-    def wrap(self) -> Splice:
-        """Make a subtree inside the rule the operand of a new node."""
-        start, end = self._any_subtree()
-        return start, end, self.book.grower.around(self.tree[start:end], self.rng)
-
-    def hoist(self) -> Splice:
-        """Cut a subtree inside the rule down to a part of it."""
-        tree, (start, end) = self.tree, self._any_subtree()
-        parts = [at for at in range(start + 1, end) if issubclass(tree[at].ret, tree[start].ret)]
-        at = self._one_of(parts)
-        return start, end, tree[at : subtree_end(tree, at)]
-
-    def relabel(self) -> Splice:
-        """Change one node inside the rule for another that takes the same operands."""
-        at, _ = self._any_subtree()
-        return at, at + 1, [self.book.grower.like(self.tree[at], self.rng)]
-
-    def nudge(self) -> Splice:
-        """Move by a little a number of the rule, or of an earlier one."""
-        at = self._one_of(places_of_numbers(self.tree[: self._fire().leaf_end]))
-        return at, at + 1, [nudged(self.tree[at], self.book.grammar, self.rng)]
-
-    def and_fresh(self, tests: list[Piece]) -> list[Piece]:
-        """Add one more test, signed so that the input passes it."""
-        book = self.book
-        for _ in range(ATTEMPTS):
-            code, is_branch = self._grown_test()
-            part = book.grammar.by_id.get(id(code[0])) if len(code) == 1 else None
-            key = book.numbers[part] if part else UNLIKE_ANY_KEY + len(tests)
-            key = ~key if is_branch else key
-            if code and key not in [test.key for test in tests]:
-                tests.append(Test(code, passes(key, book.cases, self.given), key))
-                return tests
-        raise CannotSpell
-
-    def _grown_test(self) -> tuple[list[Node], bool]:
-        """A random test, or no nodes if the set has none; and whether it is a branch's."""
-        book, rng = self.book, self.rng
-        is_branch = book.has_branches and (not book.has_plain_tests or rng.random() < 0.5)
-        kind, type_ = (BRANCH, book.type_) if is_branch else (TEST, book.grammar.truth_type)
-        return book.grower.grow(type_, pick(_DEPTHS, rng), kind, rng), is_branch
-
-    def _fire(self) -> Firing:
-        self.given = draw_input(self.rng)
-        return fire(self.book, self.given, self.tree, self.code)
-
-    def _one_of(self, places: list[int]) -> int:
-        if not places:
-            raise CannotSpell
-        return pick(places, self.rng)
-
-    def _any_subtree(self) -> tuple[int, int]:
-        firing = self._fire()
-        start = pick(range(firing.start, firing.leaf_end), self.rng)
-        return start, subtree_end(self.tree, start)
-
-    def _any_rule(self, first: int) -> tuple[int, int]:
-        starts = rule_starts(self.code, 0).tolist()
-        if len(starts) < first + 2:
-            raise CannotSpell
-        index = pick(range(first, len(starts) - 1), self.rng)
-        return starts[index], starts[index + 1]
-
-    def _insert(self, tests: list[Piece], start: int, firing: Firing) -> Splice:
-        rule = Rule(tests, self._other_outcome(firing))
-        return with_rule(self.tree, self.book, rule, start, start, firing)
-
-    def _rewrite(self, tests: list[Piece], firing: Firing) -> Splice:
-        """Give the rule other tests."""
-        starts = rule_starts(self.code, firing.start).tolist()
-        if len(starts) < 2:
-            raise CannotSpell
-        rule = Rule(tests, firing.outcome)
-        return with_rule(self.tree, self.book, rule, firing.start, starts[1], firing)
-
-    def _other_outcome(self, firing: Firing) -> list[Node]:
-        book, current, rng = self.book, firing.outcome, self.rng
-        is_truth = current is HOLDS or current is FAILS
-        if is_truth and not (book.conditional and book.grammar.actions):
-            return FAILS if current is HOLDS else HOLDS
-        for _ in range(ATTEMPTS):
-            outcome = book.grower.grow(book.type_, pick(_DEPTHS, rng), OUTCOME, rng)
-            if outcome and (is_truth or not are_same(outcome, current)):
-                return outcome
-        raise CannotSpell
+SHARES: dict[Edit, dict[str, int]] = {}
 
 
-def are_same(nodes: list[Node], others: list[Node]) -> bool:
-    # Comparing names first spares most calls of DEAP's slow node equality.
-    return bool(nodes[0].name == others[0].name and nodes == others)
+def edit(**shares: int) -> Callable[[Edit], Edit]:
+    def register(function: Edit) -> Edit:
+        SHARES[function] = shares
+        return function
+
+    return register
+
+
+def edits_for(_: Grammar, guide: Guide) -> list[Edit]:
+    """Each edit as often as its shares."""
+    return [
+        function
+        for function, shares in SHARES.items()
+        for situation, share in shares.items()
+        for _ in range(share * guide.situations[situation])
+    ]
+
+
+# New rules
+
+
+@edit(rules=5, thresholds=7, goal=8)
+def add(draft: Draft) -> RuleList:
+    """Give the row another outcome, by a rule of new tests."""
+    return draft.with_new_rule([], draft.place())
+
+
+@edit(rules=8, thresholds=6)
+def narrow(draft: Draft) -> RuleList:
+    """Make an exception to the rule that decides the row: a narrower copy with another outcome."""
+    rules = draft.rules.rules
+    tests = list(rules[draft.decider].tests) if draft.decider < len(rules) else []
+    return draft.with_new_rule(tests, draft.place())
+
+
+@edit(goal=4)
+def absorb(draft: Draft) -> RuleList:
+    """Add a wide rule that makes few mistakes, in the hope that later ones are then idle."""
+    guide = _aimed(draft)
+    if draft.rules.rules and draft.rng.random() < 0.6:
+        draft = guide.at_stake_in(draft, draft.any_rule())
+    index = pick([0, draft.place()], draft.rng)
+    return draft.with_rule(*guide.pure_rule(draft, index), index)
+
+
+@edit(goal=4)
+def replace(draft: Draft) -> RuleList:
+    """Drop a rule, and add one for a row that this harms."""
+    shorter = drop(draft)
+    harmed = draft.guide.lacking(shorter, draft.rules)[0] & draft.within
+    if not harmed:
+        return shorter
+    return add(Draft(shorter, draft.guide, draft.within, draft.rng, draw_row(harmed, draft.rng)))
+
+
+@edit(goal=2)
+def factor(draft: Draft) -> RuleList:
+    """Let one early rule take the rows that fail a test, so that later ones can drop it."""
+    guide, old, last = draft.guide, draft.rules, draft.any_rule()
+    shared, index = pick(old.rules[last].tests, draft.rng), pick(range(last + 1), draft.rng)
+    passing = guide.evidence.rows(shared)
+    failing = guide.evidence.rows(shared.negated()) & draft.reaching(index)
+    rules = [*old.rules[:index], Rule([shared.negated()], guide.outcome_for(failing, old.default))]
+    for rule in old.rules[index:]:
+        tests = [test for test in rule.tests if guide.evidence.rows(test) != passing]
+        if not tests:
+            return guide.tidied(RuleList(rules, rule.outcome), draft.within)
+        rules.append(rule if len(tests) == len(rule.tests) else Rule(tests, rule.outcome))
+    return guide.tidied(RuleList(rules, old.default), draft.within)
+
+
+# Changes to a rule
+
+
+@edit(rules=5, thresholds=2)
+def widen(draft: Draft) -> RuleList:
+    """Take a test out of the rule that decides the row."""
+    index = draft.decider if draft.decider < len(draft.rules.rules) else draft.any_rule()
+    return draft.with_tests(index, _all_but_one(draft, index)[0])
+
+
+@edit(goal=5)
+def retest(draft: Draft) -> RuleList:
+    """Take tests out of a rule, and grow it again."""
+    index = _rule_to_mend(draft)
+    tests, _ = _all_but_one(draft, index)
+    if draft.rng.random() < 0.5:
+        tests = [test for test in tests if draft.rng.random() < 0.7]
+    return draft.with_tests(index, _aimed(draft).regrown(draft, index, tests))
+
+
+@edit(goal=1)
+def sharpen(draft: Draft) -> RuleList:
+    """Move a threshold to the very best place, which may lie between the bank's."""
+    index = _rule_to_mend(draft)
+    tests, test = _all_but_one(draft, index)
+    return draft.with_tests(index, [*tests, _aimed(draft).sharpened(draft, index, tests, test)])
+
+
+@edit(rules=2, thresholds=2, goal=1)
+def reaim(draft: Draft) -> RuleList:
+    """Give another outcome to the rule that decides the row."""
+    return draft.with_rule([], draft.guide.refitted(draft.innermost()), draft.decider)
+
+
+@edit(rules=2, thresholds=5, goal=1)
+def drop(draft: Draft) -> RuleList:
+    index = draft.any_rule()
+    return draft.rules.spliced(index, index + 1)
+
+
+def _rule_to_mend(draft: Draft) -> int:
+    """As often the rule that decides the row as any."""
+    is_rule = draft.decider < len(draft.rules.rules)
+    return draft.decider if is_rule and draft.rng.random() < 0.5 else draft.any_rule()
+
+
+def _all_but_one(draft: Draft, index: int) -> tuple[list[Test], Test]:
+    tests = list(draft.rules.rules[index].tests)
+    return tests, tests.pop(pick(range(len(tests)), draft.rng))
+
+
+def _aimed(draft: Draft) -> Aimed:
+    assert isinstance(draft.guide, Aimed)
+    return draft.guide
+
+
+# Changes inside tests and outcomes
+
+
+@edit(constants=8, thresholds=18)
+def nudge(draft: Draft) -> RuleList:
+    """Move a number by a little."""
+    assert isinstance(draft.guide, Blind)
+    parts = draft.written()
+    places = [at for at, part in enumerate(parts) if part.is_number]
+    if not places:
+        raise DoesNotApply
+    at = pick(places, draft.rng)
+    return RuleList([], (*parts[:at], draft.guide.nudged(parts, at, draft.rng), *parts[at + 1 :]))
+
+
+@edit(opaque=9, combining=20, thresholds=1)
+def regrow(draft: Draft) -> RuleList:
+    """Grow a subtree anew."""
+
+    def new(old: Subtree, grower: Grower) -> Subtree:
+        return grower.grow(old[0].node.ret, pick(DEPTHS, draft.rng), ANY, draft.rng)
+
+    return _with_subtree(draft, new)
+
+
+@edit(opaque=1, combining=40, thresholds=1)
+def wrap(draft: Draft) -> RuleList:
+    """Make a subtree the operand of a new node."""
+    return _with_subtree(draft, lambda old, grower: grower.around(old, draft.rng))
+
+
+@edit(opaque=1, combining=20, thresholds=1)
+def hoist(draft: Draft) -> RuleList:
+    """Cut a subtree down to a part of it."""
+
+    def new(old: Subtree, _: Grower) -> Subtree:
+        places = [at for at in range(1, len(old)) if issubclass(old[at].node.ret, old[0].node.ret)]
+        start = pick(places or [0], draft.rng)
+        return old[start : subtree_end(old, start)]
+
+    return _with_subtree(draft, new)
+
+
+@edit(opaque=1, combining=20, thresholds=1)
+def relabel(draft: Draft) -> RuleList:
+    """Change one node for another that takes the same operands."""
+    return _with_subtree(draft, lambda old, grower: (grower.like(old[0], draft.rng), *old[1:]))
+
+
+def _with_subtree(draft: Draft, change: Callable[[Subtree, Grower], Subtree]) -> RuleList:
+    """Change any subtree that starts within the rule that decides the row."""
+    rules, index, syntax = draft.rules, draft.decider, draft.guide.syntax
+    if rules.default in TRUTHS:  # which the tree does not spell
+        index = max(min(index, len(rules.rules) - 1), 0)
+    tail = RuleList(rules.rules[index:], rules.default)
+    parts = write(tail, syntax) if index else draft.written()
+    head = tail.rules[0].head if tail.rules else ()
+    start = pick(range(min(len(head or parts), len(parts))), draft.rng)
+    end = subtree_end(parts, start)
+    new = change(parts[start:end], syntax.grammar.tool(Grower))
+    if not new:
+        raise DoesNotApply
+    return RuleList(rules.rules[:index], parts[:start] + new + parts[end:])

@@ -5,16 +5,18 @@ import random
 
 from deap_mhc._shared.options import COMPILABLE_HEIGHT, whole
 
-from .._form.limits import Limits
 from .._logic.logic import Logic, grammar_of
-from .._logic.parts import OUTCOME, Node
-from .._rule import CannotSpell
-from .codebook import Codebook
-from .edits import ATTEMPTS
-from .grow import ANY, Rng, check_rng, pick
-from .mutation import editor_of
+from .._logic.parts import OUTCOME, Node, Subtree
+from .._rules.limits import Limits
+from .._rules.read import read
+from .._rules.rule_list import FAILS, CannotSpell, RuleList
+from .._rules.syntax import Syntax
+from .._rules.write import write
+from .blind import Blind
+from .chance import Rng, check_rng, pick
+from .draft import ATTEMPTS, DoesNotApply, Draft
+from .grower import ANY, Grower
 from .sites import sites_of
-from .splice import fits, put
 
 _MOST_RULES = 100
 
@@ -39,9 +41,9 @@ def genRules(
     >>> pset.addTerminal("child", str)
     >>> pset.addTerminal("adult", str)
     >>> logic = Logic(pset, samples=[[age] for age in range(90)])
-    >>> expression = functools.partial(genRules, logic, min_=1, max_=1, rng=random.Random(1))
+    >>> expression = functools.partial(genRules, logic, min_=1, max_=1, rng=random.Random(2))
     >>> print(tools.initIterate(gp.PrimitiveTree, expression))
-    if_(lt(8, age0), 'child', 'adult')
+    if_(lt(age0, 40), 'child', 'adult')
     """
     grammar = grammar_of(logic)
     check_rng(rng)
@@ -51,45 +53,42 @@ def genRules(
     type_ = type_ or grammar.pset.ret
     if not isinstance(type_, type):
         raise TypeError(f"type_ must be a type, got {type_!r}")
-    book, counts = grammar.tool(Codebook, type_), range(min_, max_ + 1)
-    if book.has_rules:
-        return _rule_list(book, pick(counts, rng), 0, rng)
+    syntax, counts = grammar.tool(Syntax, type_), range(min_, max_ + 1)
+    if syntax.has_rules:
+        return [part.node for part in _rule_list(syntax, pick(counts, rng), 0, rng)]
     for depth in (1, 1, 2, 2, 3, 3):
-        nodes = _grown(book, depth, ANY, rng)
-        if sites := [site for site in sites_of(nodes, book, type_) if not site.is_inner]:
+        tree = _grown(syntax, depth, ANY, rng)
+        if sites := [site for site in sites_of(tree, grammar, type_) if not site.is_inner]:
             break
     for site in reversed(sites):
-        site.paste(nodes, _rule_list(site.book, pick(counts, rng), site.depth, rng))
-    return nodes
+        tree = site.pasted(tree, _rule_list(site.syntax, pick(counts, rng), site.depth, rng))
+    return [part.node for part in tree]
 
 
-def _rule_list(book: Codebook, count: int, depth: int, rng: Rng) -> list[Node]:
-    limits = Limits(None, COMPILABLE_HEIGHT - depth)
-    nodes = _grown(book, 0, OUTCOME, rng)
-    if count and book.as_truth and book.comparers and not book.has_branches:
-        # A test is a list of one rule, and the set may have no better Boolean to end with.
-        with contextlib.suppress(CannotSpell):
-            nodes, count = editor_of(nodes, book, rng).and_fresh([])[0].code, count - 1
+def _rule_list(syntax: Syntax, count: int, depth: int, rng: Rng) -> Subtree:
+    guide, limits = syntax.grammar.tool(Blind, syntax), Limits(None, COMPILABLE_HEIGHT - depth)
+    tree = _grown(syntax, 0, OUTCOME, rng)
+    # Where results are truth values, a random comparison would be a poor rule to end with.
+    rules = (
+        RuleList([], FAILS) if count and syntax.boolean and guide.operands else read(tree, syntax)
+    )
     for _ in range(count):
-        _add_rule(nodes, book, limits, rng)
-    return nodes
+        for _ in range(ATTEMPTS):
+            with contextlib.suppress(DoesNotApply, CannotSpell):
+                draft = Draft(rules, guide, guide.evidence.everything, rng)
+                written = write(draft.with_new_rule([], 0), syntax)
+                if limits.allow(written, tree):
+                    rules, tree = read(written, syntax), written
+                    break
+    return tree
 
 
-def _add_rule(nodes: list[Node], book: Codebook, limits: Limits, rng: Rng) -> None:
-    editor = editor_of(nodes, book, rng)
-    for _ in range(ATTEMPTS):
-        with contextlib.suppress(CannotSpell):
-            if fits(editor.code, splice := editor.add(), book, limits):
-                put(nodes, splice)
-                return
-
-
-def _grown(book: Codebook, depth: int, kind: str, rng: Rng) -> list[Node]:
-    grow = book.grower.grow
-    nodes = grow(book.type_, depth, kind, rng) or grow(book.type_, depth, ANY, rng)
-    if not nodes:
+def _grown(syntax: Syntax, depth: int, kind: str, rng: Rng) -> Subtree:
+    grow, type_ = syntax.grammar.tool(Grower).grow, syntax.type_
+    subtree = grow(type_, depth, kind, rng) or grow(type_, depth, ANY, rng)
+    if not subtree:
         raise ValueError(
-            f"the set cannot make a tree of type {book.type_.__name__}: "
+            f"the set cannot make a tree of type {type_.__name__}: "
             "add a terminal of that type, or of the types that its primitives take"
         )
-    return nodes
+    return subtree

@@ -1,34 +1,25 @@
 """Mutate rules instead of subtrees."""
 
 import random
-from collections import Counter
-from collections.abc import Callable
-from typing import Any
 
 from deap import gp
 
-from .._form.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits
-from .._guided.operators import repair
-from .._logic.grammar import Grammar
 from .._logic.logic import Logic, grammar_of
-from .._logic.parts import Node
-from .._rule import CannotSpell, TooLarge
-from .codebook import Codebook, codebook_for
-from .edits import ATTEMPTS, Editor, are_same
-from .grow import Rng, check_rng, pick
-from .sample_edits import SampleEditor
+from .._logic.parts import Subtree
+from .._rules.evidence import CannotRun
+from .._rules.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits, overwrite
+from .._rules.read import read
+from .._rules.rule_list import CannotSpell, RuleList, TooLarge
+from .._rules.syntax import syntax_of
+from .aimed import aimed_guide
+from .blind import Blind
+from .chance import Rng, check_rng, pick
+from .draft import ATTEMPTS, DoesNotApply, Draft, Guide, written_within
+from .edits import edits_for
 from .sites import pick_site
-from .splice import Splice, fitted, put
 
-# The shares of the edits. A set gets those of each kind that it has a use for.
-_OF_RULES = Counter(add=5, narrow=6, overrule=2, widen=5, reaim=3, drop=2, promote=1)
-_OF_OPAQUE_PARTS = Counter(regrow=9, wrap=1, hoist=1, relabel=1)
-_OF_COMBINATIONS = Counter(regrow=20, wrap=40, hoist=20, relabel=20)
-_OF_CONSTANTS = Counter(nudge=8)
-# Where samples give the inputs a scale, these stand for all the above but combinations.
-_OF_THRESHOLDS = Counter(
-    nudge=18, add=7, narrow=4, overrule=2, widen=2, retest=3, reaim=2, drop=5, promote=1
-) + Counter(regrow=1, wrap=1, hoist=1, relabel=1)
+# How often an edit goes down into the rules inside an outcome: if rules join tests, and if not.
+_DESCENT_WITH_AND, _DESCENT_WITHOUT = 0.5, 0.8
 
 
 def mutRule(
@@ -39,7 +30,7 @@ def mutRule(
     max_height: int | None = MAX_HEIGHT,
     rng: Rng = random,
 ) -> tuple[gp.PrimitiveTree]:
-    """Add, narrow, widen, drop or move one rule, change its outcome, or nudge a constant, in place.
+    """Add, narrow, widen or drop one rule, change its outcome, or nudge a constant, in place.
 
     Most edits follow a random input to the rule that decides it. With ``samples`` that input is one
     of them, and with ``wanted`` it is mostly one that the tree gets wrong. Any tree will do, even a
@@ -61,53 +52,46 @@ def mutRule(
     >>> print(tree)
     and_(or_(x2, x1), x0)
     """
-    book, limits = codebook_for(grammar_of(logic), individual), checked_limits(max_len, max_height)
+    grammar, limits = grammar_of(logic), checked_limits(max_len, max_height)
+    syntax, parent = syntax_of(grammar, individual), grammar.subtree(individual)
     check_rng(rng)
-    if repair(individual, logic, limits, rng):
-        return (individual,)
-    is_changed = False
-    if book.nests and (site := pick_site(individual, book, rng)):
-        nodes, room = site.cut_out(individual, limits)
-        is_changed = _edit(nodes, site.book, room, rng)
-        site.paste(individual, nodes)
-    if not is_changed and not _edit(individual, book, limits, rng):
+    blind, child = grammar.tool(Blind, syntax), None
+    aimed = aimed_guide(syntax)
+    if aimed and rng.random() >= aimed.blind_share:
+        child = _mutated(parent, aimed, limits, rng)
+    if not child and (site := pick_site(parent, syntax, rng)):
+        subtree, room = site.cut_out(parent, limits)
+        mutant = _mutated(subtree, grammar.tool(Blind, site.syntax), room, rng)
+        child = mutant and site.pasted(parent, mutant)
+    child = child or _mutated(parent, blind, limits, rng)
+    if child:
+        overwrite(individual, [part.node for part in child])
+    else:
         logic.fallbacks["mutRule"] += 1
     logic.calls["mutRule"] += 1
     return (individual,)
 
 
-def editor_of(tree: list[Node], book: Codebook, rng: Rng) -> Editor:
-    return (SampleEditor if book.sampler else Editor)(tree, book, rng)
-
-
-def _edit(tree: list[Node], book: Codebook, limits: Limits, rng: Rng) -> bool:
-    """Make one edit in place, and say whether any could be made."""
-    editor, edits = editor_of(tree, book, rng), book.grammar.tool(_edits, book)
+def _mutated(parent: Subtree, guide: Guide, limits: Limits, rng: Rng) -> Subtree | None:
+    """Another subtree, if a few attempts give one."""
+    rules = read(parent, guide.syntax)
     for _ in range(ATTEMPTS):
         try:
-            splice = fitted(tree, editor.code, pick(edits, rng)(editor), book, limits)
-        except (TooLarge, CannotSpell):
+            child = written_within(edited(rules, guide, rng), guide, limits, parent)
+        except (DoesNotApply, CannotSpell, TooLarge):
             continue
-        start, stop, nodes = splice
-        if len(nodes) != stop - start or not are_same(nodes, tree[start:stop]):
-            put(tree, splice)
-            return True
-    return False
+        except CannotRun:
+            return None
+        if child != parent:
+            return child
+    return None
 
 
-def _edits(grammar: Grammar, book: Codebook) -> list[Callable[[Any], Splice]]:
-    """Each edit as often as its share."""
-    if book.comparers:
-        shares = _OF_THRESHOLDS.copy()
-        if book.combines:
-            shares += _OF_THRESHOLDS + _OF_COMBINATIONS
-    else:
-        shares = _OF_RULES.copy() if book.has_rules else Counter()
-        if book.combines:
-            shares += _OF_COMBINATIONS
-        elif book.grower.has_opaque or not book.has_rules:
-            shares += _OF_OPAQUE_PARTS
-        if grammar.ephemerals:
-            shares += _OF_CONSTANTS
-    kind = SampleEditor if book.sampler else Editor
-    return [getattr(kind, name) for name in shares.elements()]
+def edited(rules: RuleList, guide: Guide, rng: Rng) -> RuleList:
+    """Draw an input, find the rule that decides it, and change something there."""
+    draft = Draft(rules, guide, guide.evidence.everything, rng)
+    descent = _DESCENT_WITH_AND if guide.syntax.joins else _DESCENT_WITHOUT
+    while rng.random() < descent and (inner := draft.inner()):
+        draft = inner
+    edit = pick(guide.syntax.grammar.tool(edits_for, guide), rng)
+    return draft.whole(edit(draft))

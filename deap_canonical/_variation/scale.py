@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
-from .._logic.samples import Column
-from .grow import Rng
+from .._logic.given import Column
+from .chance import Rng
 
 # A nudge passes between these shares of the levels, evenly on a log scale.
 _LEAST_STEP, _MOST_STEP = 0.005, 0.5

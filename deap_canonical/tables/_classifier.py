@@ -4,6 +4,7 @@ import copy
 import math
 import sys
 import time
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -17,23 +18,24 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from deap_mhc._shared.options import whole
 
-from ._clauses import Among
+from .._reading.listing import Rules
+from .._rules.write import write
 from ._columns import Column, check_categories
-from ._inputs import as_table, check_has_columns, in_training_order
-from ._language import primitive_set
-from ._listing import Listing, listing
-from ._model import Model, ValuesOf, as_tree, deciders, size_of
+from ._inputs import as_table, check_has_columns, in_training_order, plain_labels
+from ._language import Language, as_bound, categories_in, primitive_set
+from ._listing import listing
+from ._model import Model, Rows
 from ._search import search
 from ._sizes import best_of_each_size, plot_sizes, sizes_table
 from ._stored import from_state, to_state
-from ._training import Training, plain_labels
+from ._training import Training
 
 # A longer list could be too tall for gp.compile.
 MOST_TESTS = 180
 
 
 class RuleListClassifier(ClassifierMixin, BaseEstimator):
-    """A short list of IF-THEN rules, evolved with ``mutRule`` on the table's own columns.
+    """A short list of IF-THEN rules, found by ``mutRule``'s edits on the table's own columns.
 
     Columns may hold numbers, categories, truth values and dates, and any value may be missing.
 
@@ -57,7 +59,7 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
     ELSE                                False  # 47 rows, 100% right
     """
 
-    _columns: list[Column]
+    _language: Language
     _by_name: bool
     _models: list[Model]  # the best of each size
     _chosen: int
@@ -81,12 +83,12 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         """Whole numbers in ``sample_weight`` count as repeated rows, and others as shares."""
         max_tests, deadline, seed = self._checked_options()
         training = Training(X, y, sample_weight, self.class_weight)
-        logic, trees, chosen = search(
-            training.pset, training.sample, max_tests, deadline, seed, self._tell
+        lists, chosen = search(
+            training.language.pset, training.sample, max_tests, deadline, seed, self._tell
         )
-        models = [training.finished(training.as_written(tree, logic)) for tree in trees]
+        models = [training.finished(rules) for rules in lists]
         self._check_names(X, as_table(X), reset=True)
-        self.classes_, self._columns = training.classes, training.columns
+        self.classes_, self._language = training.classes, training.language
         self._by_name = training.by_name
         self._models, self._chosen = best_of_each_size(models, chosen)
         return self
@@ -94,37 +96,37 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> NDArray[Any]:
         """The label of the first rule that applies to each row."""
         rules = self._deciders(X)
-        return self.classes_[[rule.label for rule in self._model]][rules]
+        return self.classes_[self._model.labels][rules]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The classes' shares among that rule's training rows, smoothed by one row."""
         rules = self._deciders(X)
-        weights = np.array([rule.weights for rule in self._model]) + 1 / len(self.classes_)
+        weights = self._model.weights + 1 / len(self.classes_)
         return (weights / weights.sum(axis=1, keepdims=True))[rules]
 
     @property
-    def rules_(self) -> Listing:
+    def rules_(self) -> Rules:
         """The model as text. ``rules_.to_python()`` exports it."""
-        return listing(self._model, plain_labels(self.classes_), self._by_name)
+        return listing(self._model, self._language, self._by_name)
 
     @property
     def n_tests_(self) -> int:
-        return size_of(self._model)
+        return self._model.size
 
     @property
     def pset_(self) -> gp.PrimitiveSetTyped:
         check_is_fitted(self)
-        return primitive_set(self._columns, plain_labels(self.classes_))
+        return primitive_set(self._language.columns, plain_labels(self.classes_))
 
     @property
     def tree_(self) -> gp.PrimitiveTree:
         """``gp.compile(model.tree_, model.pset_)(*model.arguments(X))`` gives the predictions."""
-        return as_tree(self._model, self.pset_, self._columns)
+        return gp.PrimitiveTree(p.node for p in write(self._model.rules, self._language.syntax))
 
     def arguments(self, X: Any) -> list[NDArray[Any]]:
         """A table's columns, as the tree takes them. Dates are days since 1970."""
-        values = self._values(X)
-        return [values[column] for column in self._columns]
+        rows = self._rows(X)
+        return [*map(rows.column, self._language.columns)]
 
     def sizes(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """The best list of each size: its tests, its rules and its training accuracy.
@@ -145,7 +147,7 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         """A fitted copy that uses the best list of at most ``count`` tests."""
         check_is_fitted(self)
         count, other = whole("count", count, 0), copy.copy(self)
-        other._chosen = sum(size_of(model) <= count for model in self._models) - 1
+        other._chosen = sum(model.size <= count for model in self._models) - 1
         return other
 
     @property
@@ -154,22 +156,24 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         return self._models[self._chosen]
 
     def _deciders(self, X: Any) -> NDArray[np.intp]:
-        return deciders(self._model, self._values(X))
+        return self._rows(X).deciders(self._model.rules)
 
-    def _values(self, X: Any) -> ValuesOf:
+    def _rows(self, X: Any) -> Rows:
         check_is_fitted(self)
         table = as_table(X)
         if table is X:
-            X = table = in_training_order(table, self._columns, self._by_name)
+            X = table = in_training_order(table, self._language.columns, self._by_name)
         self._check_names(X, table, reset=False)
         if table is X and self._by_name:
-            check_has_columns(table, self._columns)
-        values = ValuesOf(table)
-        for clause in (clause for rule in self._model for clause in rule.clauses):
-            if isinstance(clause, Among) and not clause.column.is_ordered:
-                tested = [each for each in clause.categories if each is not None]
-                check_categories(clause.column, values[clause.column], tested)
-        return values
+            check_has_columns(table, self._language.columns)
+        rows = Rows(self._language, len(table), partial(Column.values, table=table))
+        tested: dict[Column, list[Any]] = {}
+        for test in self._model.rules.tests():
+            if not as_bound(test):
+                tested.setdefault(self._language.column(test), []).extend(categories_in(test))
+        for column, categories in tested.items():
+            check_categories(column, rows.column(column), categories)
+        return rows
 
     def _check_names(self, X: Any, table: pd.DataFrame, reset: bool) -> None:
         """scikit-learn checks names only if they are different texts, and else their number."""

@@ -19,6 +19,8 @@ NUMBER, DATE, UTC_DATE, DURATION, CATEGORY, TEXT = (
 )
 EPOCH, DAY = pd.Timestamp("1970-01-01").as_unit("us"), pd.Timedelta(days=1).as_unit("us")
 
+MICROSECONDS_A_DAY = 86_400_000_000
+
 _KIND_OF = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], NUMBER),
     **dict.fromkeys(["datetime64", "datetime", "date"], DATE),
@@ -73,9 +75,8 @@ def kind_of(cells: "pd.Series[Any]") -> str:
 
 def check_categories(column: Column, values: NDArray[Any], tested: list[Any]) -> None:
     """Refuse numbers for texts, and texts for numbers: all would pass for unseen categories."""
-    had = {isinstance(each, str) for each in tested}
-    has = {isinstance(each, str) for each in pd.unique(values) if each == each}
-    if had and has - had:
+    had = {isinstance(each, str) for each in tested if each is not None}
+    if had and {isinstance(each, str) for each in pd.unique(values) if each == each} - had:
         old, new = ("text", "numbers") if True in had else ("numbers or truth values", "text")
         raise ValueError(
             f"the column {column.name!r} held {old} in training, but now holds {new}; "
@@ -141,3 +142,15 @@ def as_values(cells: "pd.Series[Any]", kind: str) -> NDArray[Any]:
         return (pd.to_timedelta(cells) / DAY).to_numpy(float)
     times = pd.to_datetime(cells, format="ISO8601", utc=True).dt.tz_localize(None).dt.as_unit("us")
     return ((times - EPOCH) / DAY).to_numpy(float)
+
+
+def days_of(date: str) -> float:
+    return float(as_values(pd.Series([date]), DATE)[0])
+
+
+def date_text(days: float) -> str:
+    """In ISO form, with no more digits than it needs."""
+    microseconds = round(days * MICROSECONDS_A_DAY)
+    rounder = round(microseconds, -3)
+    microseconds = rounder if rounder / MICROSECONDS_A_DAY == days else microseconds
+    return str(np.datetime_as_string(np.datetime64(microseconds, "us"), "auto")).replace("T", " ")

@@ -116,3 +116,15 @@ def class_factors(class_weight: Any, classes: NDArray[Any], totals: NDArray[Any]
     if not np.isfinite(factors).all() or factors.min() < 0 or not factors @ totals:
         raise ValueError("class_weight must hold finite numbers of at least 0, and not only zeros")
     return factors * totals.sum() / (factors @ totals)
+
+
+def plain_labels(classes: NDArray[Any]) -> Sequence[Any]:
+    """The classes as values that can be written in Python, or else as their text."""
+    values = [each.item() if isinstance(each, np.generic) else each for each in classes.tolist()]
+    is_plain = classes.dtype.kind not in "mM" and all(
+        type(v) in (str, int, float, bool) for v in values
+    )
+    if is_plain:
+        return values
+    texts = [str(each) for each in pd.Index(classes, tupleize_cols=False)]
+    return texts if len(set(texts)) == len(texts) else [*map(repr, values)]

@@ -1,16 +1,20 @@
 """The primitive set of a table. It works on whole columns."""
 
 import keyword
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from deap import gp
 
-from .._guided.guide import Guide
-from .._guided.ledger import SampledRule
+from .._logic.gates import OR as OR_ROLE
 from .._logic.logic import Logic, grammar_of
+from .._logic.parts import Subtree
+from .._rules.rule_list import RuleList, Test
+from .._rules.syntax import Syntax
 from ._columns import Column
+from ._spelling import ColumnText
 
 
 class Input:
@@ -41,12 +45,12 @@ def is_missing(column: Any) -> Any:
     return column != column
 
 
-IF, AND, NOT = "if_", "and_", "not_"
 AT_MOST, ABOVE, EQUAL, MISSING = "is_at_most", "is_above", "is_equal", "is_missing"
 _PRIMITIVES = [
-    (np.where, [bool, Label, Label], Label, IF),
-    (np.logical_and, [bool, bool], bool, AND),
-    (np.logical_not, [bool], bool, NOT),
+    (np.where, [bool, Label, Label], Label, "if_"),
+    (np.logical_and, [bool, bool], bool, "and_"),
+    (np.logical_or, [bool, bool], bool, "or_"),
+    (np.logical_not, [bool], bool, "not_"),
     (np.less_equal, [Ordered, Cut], bool, AT_MOST),
     (np.greater, [Ordered, Cut], bool, ABOVE),
     (np.equal, [Categorical, Category], bool, EQUAL),
@@ -60,20 +64,19 @@ def primitive_set(columns: Sequence[Column], labels: Sequence[Any]) -> gp.Primit
     pset = gp.PrimitiveSetTyped("TABLE", types, Label)
     for primitive in _PRIMITIVES:
         pset.addPrimitive(*primitive)
+    pset.context["inf"] = math.inf  # which a category may be
     for argument, column in zip(pset.arguments[:], columns):
         name = column.name
         is_usable = isinstance(name, str) and name.isascii() and name.isidentifier()
-        if is_usable and not (keyword.iskeyword(name) or name in pset.mapping or name[:2] == "__"):
+        is_taken = is_usable and (keyword.iskeyword(name) or name in pset.mapping or name == "inf")
+        if is_usable and not is_taken and name[:2] != "__":
             pset.renameArguments(**{argument: name})
     taken = dict(pset.mapping)
     for label in labels:
         pset.addTerminal(label, Label)
     pset.mapping.update(taken)  # a label may be spelled like a column
+    pset.text = ColumnText(dict(zip(pset.arguments, columns)))
     return pset
-
-
-def inputs_of(pset: gp.PrimitiveSetTyped) -> list[gp.Terminal]:
-    return [pset.mapping[name] for name in pset.arguments]
 
 
 def count_tests(tree: gp.PrimitiveTree) -> int:
@@ -82,12 +85,52 @@ def count_tests(tree: gp.PrimitiveTree) -> int:
     return types.count(Ordered) + types.count(Categorical)
 
 
-def rules_in(tree: gp.PrimitiveTree, logic: Logic) -> list[SampledRule]:
-    return grammar_of(logic).tool(Guide).read(tree).rules
+class Language:
+    """Makes the tests of a table's rules. ``labels`` has an outcome for each class."""
+
+    def __init__(self, columns: Sequence[Column], labels: Sequence[Any]) -> None:
+        self.columns, self.pset = columns, primitive_set(columns, labels)
+        self.grammar = grammar = grammar_of(Logic(self.pset))
+        self.syntax = grammar.tool(Syntax, Label)
+        self.column_of = dict(zip(self.pset.arguments, columns))
+        self.labels: list[Subtree] = [(grammar.part(node),) for node in self.pset.terminals[Label]]
+        self._inputs = {self.column_of[part.text]: part for part in grammar.inputs}
+        self._primitives = {part.text: part for part in grammar.primitives}
+
+    def bound(self, column: Column, value: float, is_upper: bool, or_missing: bool) -> Test:
+        """``x <= value`` or ``x > value``. A missing value fails both, and passes a negation."""
+        head = self._primitives[AT_MOST if is_upper != or_missing else ABOVE]
+        return Test((head, self._inputs[column], self.grammar.constant(value, Cut)), not or_missing)
+
+    def category(self, column: Column, value: Any) -> Test:
+        """``x == value``, where None stands for missing."""
+        if value is None:
+            return Test((self._primitives[MISSING], self._inputs[column]))
+        constant = self.grammar.constant(value, Category)
+        return Test((self._primitives[EQUAL], self._inputs[column], constant))
+
+    def any_of(self, tests: Sequence[Test]) -> Test:
+        return self.syntax.conditions.join(OR_ROLE, tests)
+
+    def column(self, test: Test) -> Column:
+        return next(self.column_of[part.text] for part in test.subtree if part.is_input)
 
 
-def is_plain_list(tree: gp.PrimitiveTree, logic: Logic) -> bool:
-    """Whether each rule only joins single tests with AND, and gives a label."""
-    rules = rules_in(tree, logic)
-    heads = [test.code.nodes[0].name for rule in rules for test in rule.tests]
-    return AND not in heads and all(len(rule.outcome.nodes) == 1 for rule in rules)
+def as_bound(test: Test) -> tuple[float, bool, bool] | None:
+    """The last arguments of ``Language.bound``, if the test is one."""
+    name = test.subtree[0].text
+    if name not in (AT_MOST, ABOVE):
+        return None
+    return test.subtree[-1].value, (name == AT_MOST) == test.truth, not test.truth
+
+
+def categories_in(test: Test) -> list[Any]:
+    """The values that a test of categories asks for. None stands for missing."""
+    parts = test.subtree
+    heads = [(at, part.text) for at, part in enumerate(parts) if part.arity and not part.gate]
+    return [parts[at + 2].value if name == EQUAL else None for at, name in heads]
+
+
+def size_of(rules: RuleList) -> int:
+    """Its tests: each end of a range, and each category of a set, is one."""
+    return sum(part.is_input for test in rules.tests() for part in test.subtree)

@@ -1,14 +1,16 @@
-"""A fitted list as text, and as Python that needs only numpy and pandas."""
+"""A fitted list as a listing, whose export needs only numpy and pandas."""
 
-import html
-import keyword
+import textwrap
 from collections.abc import Sequence
-from typing import Any
 
+from .._reading.listing import Exact, Rules, listing_of
+from .._reading.phrases import Line, Phraser
+from .._reading.python import Program
 from ._columns import CATEGORY, DATE, DURATION, NUMBER, TEXT, UTC_DATE, Column
-from ._model import Model, TableRule
+from ._language import Language
+from ._model import Model
+from ._spelling import ColumnPython
 
-_WIDEST_ALIGNED = 70
 _READERS = {
     NUMBER: "numbers({})",
     DATE: "times({}, has_zone=False)",
@@ -17,99 +19,75 @@ _READERS = {
     CATEGORY: "{}.astype(object)",
     TEXT: '{}.astype(object).map(str, na_action="ignore")',
 }
+_HEAD = """\
+\"\"\"A list of rules. The first one that applies to a row decides it.\"\"\"
+
+{imports}import numpy as np
+import pandas as pd"""
 _TIMES = """
-    def times(column, has_zone):
-        column = column.astype(object)
-        if any(bool(pd.Timestamp(t).tzinfo) != has_zone for t in column.dropna().iloc[:1]):
-            raise ValueError(f"{column.name!r} must have {'a' if has_zone else 'no'} time zone")
-        return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
+def times(column, has_zone):
+    column = column.astype(object)
+    if any(bool(pd.Timestamp(t).tzinfo) != has_zone for t in column.dropna().iloc[:1]):
+        raise ValueError(f"{column.name!r} must have {'a' if has_zone else 'no'} time zone")
+    return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
 """
-_MODULE = '''"""A list of rules. The first one that applies to a row decides it."""
+_BODY = '''"""The label of each row of a DataFrame."""
 
-import numpy as np
-import pandas as pd
-
-
-def {name}(table):
-    """The label of each row of a DataFrame."""
-
-    def numbers(column):
-        return column if column.dtype == np.float32 else pd.to_numeric(column).astype(float)
+def numbers(column):
+    return column if column.dtype == np.float32 else pd.to_numeric(column).astype(float)
 {times}
-    table = pd.DataFrame(table)
+table = pd.DataFrame(table)
 {columns}
-    rules = [
+rules = [
 {rules}
-    ]
-    labels = np.array([label for _, label in rules]{dtype})
-    return labels[np.argmax([holds for holds, _ in rules], axis=0)]
-'''
+]
+labels = np.array([label for _, label in rules]{dtype})
+return labels[np.argmax([holds for holds, _ in rules], axis=0)]'''
 
 
-class Listing(str):
-    """The text of a list of rules, with each rule's training rows and its accuracy on them."""
-
-    _model: Model
-    _labels: Sequence[Any]
-    _by_name: bool
-
-    def to_python(self, name: str = "predict") -> str:
-        """The source of a module with one function, which labels the rows of a DataFrame."""
-        if not name.isidentifier() or keyword.iskeyword(name) or name in ("np", "pd"):
-            raise ValueError(f"name must be a name that a Python function can have, got {name!r}")
-        used = sorted({clause.column for rule in self._model for clause in rule.clauses})
-        columns = [f"    x{c.place} = {_READERS[c.kind].format(self._cells(c))}" for c in used]
-        rules = [
-            f"        ({_source(rule)}, {self._labels[rule.label]!r})," for rule in self._model
-        ]
-        dtype = ", object" if len(set(map(type, self._labels))) > 1 else ""
-        times = _TIMES if any(column.kind in (DATE, UTC_DATE) for column in used) else ""
-        return _MODULE.format(
-            name=name, times=times, columns="\n".join(columns), rules="\n".join(rules), dtype=dtype
+def listing(model: Model, language: Language, by_name: bool) -> Rules:
+    """``by_name`` says how the export finds its columns."""
+    lines = [
+        line._replace(decided=int(rows.sum()), remark=_record(rows.sum(), rows[label]))
+        for line, label, rows in zip(
+            Phraser(language.grammar, is_exact=True).lines(model.rules), model.labels, model.rows
         )
-
-    def _cells(self, column: Column) -> str:
-        if not self._by_name:
-            return f"table.iloc[:, {column.place}]"
-        if type(column.name) in (str, int):
-            return f"table[{column.name!r}]"
-        return f"table.iloc[:, [*map(str, table)].index({str(column.name)!r})]"
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(self)}</pre>"
-
-
-def listing(model: Model, labels: Sequence[Any], by_name: bool) -> Listing:
-    """``labels`` are plain values. ``by_name`` says how the export finds its columns."""
-    conditions = [" and ".join(clause.text() for clause in rule.clauses) for rule in model]
-    width = max(len(text) for text in conditions if len(text) <= _WIDEST_ALIGNED)
-    heads = [
-        f"{'ELIF' if number else 'IF  '} {text:{width}} THEN"
-        for number, text in enumerate(conditions[:-1])
     ]
-    heads.append("ELSE".ljust(width + len("ELIF  THEN")) if heads else "ALWAYS")
-    outcomes = [repr(labels[rule.label]) for rule in model]
-    result = Listing(
-        "\n".join(
-            f"{head} {outcome:{max(map(len, outcomes))}}  # {_record(rule)}"
-            for head, outcome, rule in zip(heads, outcomes, model)
-        )
-    )
-    result._model, result._labels, result._by_name = model, labels, by_name
-    return result
+
+    def make_exact() -> Exact:
+        return Exact(lines, _program(lines, model, language, by_name))
+
+    return listing_of(lines, language.pset.text, (), make_exact)
 
 
-def _record(rule: TableRule) -> str:
-    total, right = sum(rule.rows), rule.rows[rule.label]
+def _record(total: int, right: int) -> str:
     if not total:
         return "0 rows"
     percent = min(round(100 * right / total), 100 if right == total else 99)
-    return f"{total:,} row{'s' * (total > 1)}, {percent}% right"
+    return f"{total:,} row{'s' if total > 1 else ''}, {percent}% right"
 
 
-def _source(rule: TableRule) -> str:
-    parts = [clause.source(f"x{clause.column.place}") for clause in rule.clauses]
-    return " & ".join(parts) or "np.ones(len(table), bool)"
+def _program(lines: Sequence[Line], model: Model, language: Language, by_name: bool) -> Program:
+    python, rules = ColumnPython(language.column_of), []
+    for line in lines:
+        condition = python.spell(line.condition) if line.condition else "np.ones(len(table), bool)"
+        rules.append(f"({condition}, {python.spell(line.outcome)}),")
+    used = sorted({*map(language.column, model.rules.tests())})
+    columns = [f"x{c.place} = {_READERS[c.kind].format(_cells(c, by_name))}" for c in used]
+    body = _BODY.format(
+        times=_TIMES if any(column.kind in (DATE, UTC_DATE) for column in used) else "",
+        columns="\n".join(columns),
+        rules=textwrap.indent("\n".join(rules), "    "),
+        dtype=", object" if len({type(label.value) for (label,) in language.labels}) > 1 else "",
+    )
+    head = _HEAD.format(imports="".join(f"import {name}\n" for name in sorted(python.imports)))
+    taken = frozenset({"np", "pd", *python.imports})
+    return Program(head, ("table",), body=body, taken=taken, usual_name="predict")
+
+
+def _cells(column: Column, by_name: bool) -> str:
+    if not by_name:
+        return f"table.iloc[:, {column.place}]"
+    if type(column.name) in (str, int):
+        return f"table[{column.name!r}]"
+    return f"table.iloc[:, [*map(str, table)].index({str(column.name)!r})]"

@@ -1,79 +1,73 @@
-"""A fitted list of rules: how it decides rows, and how it becomes a tree."""
+"""A fitted list of rules, and the rows of a table that it decides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from deap import gp
 from numpy.typing import NDArray
 
-from .._form.writer import Writer
-from .._logic import gates
-from .._logic.parts import Node
-from .._logic.samples import Column as Values
-from .._rule import Test
-from ._clauses import Among, Clause, Comparison
+from .._logic.given import Column as Values
+from .._logic.grammar import Grammar
+from .._logic.inputs import Inputs, unpack
+from .._logic.parts import Subtree, nodes_of
+from .._rules.evidence import Evidence
+from .._rules.rule_list import Rule, RuleList, Test
 from ._columns import Column
-from ._language import AND, EQUAL, IF, MISSING, NOT, Category, Cut, Label, inputs_of
+from ._language import Language, size_of
 
 
-class TableRule(NamedTuple):
-    """``rows`` and ``weights`` tell, for each class, what the rule decided in training."""
+class Model(NamedTuple):
+    """For each rule and for the default: its class, and by class what it decided in training."""
 
-    clauses: tuple[Clause, ...]
-    label: int
-    rows: tuple[int, ...] = ()
-    weights: tuple[float, ...] = ()
+    rules: RuleList
+    labels: list[int]
+    rows: NDArray[np.intp]
+    weights: Values
 
+    @property
+    def size(self) -> int:
+        return size_of(self.rules)
 
-# The first rule that applies decides. The last one has no clauses.
-Model = list[TableRule]
-
-
-class ValuesOf(dict[Column, Values]):
-    """The values of a table's columns, each read when it is first asked for."""
-
-    def __init__(self, table: pd.DataFrame) -> None:
-        self._table, self.rows = table, len(table)
-
-    def __missing__(self, column: Column) -> Values:
-        return self.setdefault(column, column.values(self._table))
+    @property
+    def accuracy(self) -> float:
+        right = self.weights[range(len(self.labels)), self.labels]
+        return float(right.sum() / self.weights.sum())
 
 
-def deciders(model: Model, values: ValuesOf) -> NDArray[np.intp]:
-    """For each row, the number of the rule that decides it."""
-    found = np.full(values.rows, len(model) - 1)
-    for number in reversed(range(len(model) - 1)):
-        holds = [clause.holds(values[clause.column]) for clause in model[number].clauses]
-        found[np.logical_and.reduce(holds)] = number
-    return found
+class Rows(Inputs):
+    """A table as the inputs of its set. ``read`` gives a column's values, when first asked."""
+
+    def __init__(self, language: Language, count: int, read: Callable[[Column], Values]) -> None:
+        super().__init__(language.grammar.survey, count)
+        self.language, self._read, self._columns = language, read, dict[Column, Values]()
+        self.evidence = Evidence(language.grammar, self, is_strict=True)
+
+    def column(self, column: Column) -> Values:
+        if column not in self._columns:
+            self._columns[column] = self._read(column)
+        return self._columns[column]
+
+    def values(self, subtree: Subtree) -> Values:
+        """Unlike a user's set, this one cannot fail. So an error is the table's, and is raised."""
+        column_of = self.language.column_of
+        ((values,),) = self._run(subtree, lambda name: [self.column(column_of[name])], 1)
+        return values
+
+    def deciders(self, rules: RuleList) -> NDArray[np.intp]:
+        """For each row, the index of the rule that decides it."""
+        found = np.full(self.count, len(rules.rules))
+        for index, rows in enumerate(self.evidence.decided(rules, self.everything)[:-1]):
+            found[unpack(rows, self.count)] = index
+        return found
 
 
-def size_of(model: Model) -> int:
-    """Its tests: each end of a range, and each category of a set, is one."""
-    return sum(len(clause.comparisons()) for rule in model for clause in rule.clauses)
+def carried_over(rules: RuleList, grammar: Grammar) -> RuleList:
+    """The same flat list, in single parts of this grammar of its set."""
 
+    def own(subtree: Subtree) -> Subtree:
+        return grammar.subtree(nodes_of(subtree))
 
-def as_tree(
-    model: Model, pset: gp.PrimitiveSetTyped, columns: Sequence[Column]
-) -> gp.PrimitiveTree:
-    writer = Writer({gates.AND: pset.mapping[AND], gates.NOT: pset.mapping[NOT]})
-    inputs, labels = dict(zip(columns, inputs_of(pset))), pset.terminals[Label]
+    def rule(old: Rule) -> Rule:
+        return Rule([Test(own(test.subtree), test.truth) for test in old.tests], own(old.outcome))
 
-    def pieces(clause: Clause) -> Iterator[Test[list[Node]]]:
-        tests = [_test(each, inputs[clause.column], pset) for each in clause.comparisons()]
-        is_either = isinstance(clause, Among) and clause.truth
-        yield from [writer.join(gates.OR, tests)] if is_either else tests
-
-    nodes: list[Node] = []
-    for rule in model[:-1]:
-        condition = writer.conjunction([test for each in rule.clauses for test in pieces(each)])
-        nodes += pset.mapping[IF], *condition, labels[rule.label]
-    return gp.PrimitiveTree([*nodes, labels[model[-1].label]])
-
-
-def _test(comparison: Comparison, input_: Node, pset: gp.PrimitiveSetTyped) -> Test[list[Node]]:
-    name, constant, truth = comparison
-    literal = gp.Terminal(constant, False, Category if name == EQUAL else Cut)
-    return Test([pset.mapping[name], input_, *[literal] * (name != MISSING)], truth)
+    return RuleList([*map(rule, rules.rules)], own(rules.default))

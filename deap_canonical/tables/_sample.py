@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._logic.samples import Column as Values
+from .._logic.given import Column as Values
 from ._columns import NUMBER, Column
 from ._ids import counts_sorted_rows
 

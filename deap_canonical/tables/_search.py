@@ -1,5 +1,6 @@
-"""Climb with the guided operators, while the price of a test falls."""
+"""Climb on a list with mutation's edits, while the price of a test falls."""
 
+import contextlib
 import math
 import random
 import time
@@ -8,10 +9,14 @@ from collections.abc import Callable
 import numpy as np
 from deap import gp
 
-from .._guided.climb import climb
-from .._guided.operators import count_errors
-from .._logic.logic import Logic
-from ._language import Label, count_tests, is_plain_list
+from .._logic.logic import Logic, grammar_of
+from .._rules.rule_list import RuleList
+from .._variation.aimed import Aimed
+from .._variation.draft import DoesNotApply
+from .._variation.goals import goal_of
+from .._variation.mutation import edited
+from ._language import Label
+from ._model import carried_over
 from ._sample import Sample
 
 PRICE = 0.125
@@ -19,7 +24,7 @@ PRICE = 0.125
 _FLOOR = 0.02
 # The stages of a search, as multiples of the price.
 _PILOT, _STAGES = (3, 1), (4, 2, 1.4, 1, 0.7, 1)
-_PATIENCE = 200
+_PATIENCE = 250
 _MOST_STEPS = 20_000
 # The blur of a table of 300 rows, of which a list gets a fifth wrong.
 _BLUR = 0.055
@@ -29,7 +34,7 @@ Progress = Callable[[float, int, float], None]
 
 
 class Scorer:
-    """The cost of a tree is the square root of its errors, plus a price for each test.
+    """The cost of a list is the square root of its errors, plus a price for each test.
 
     So a test must win more rows where more are wrong, and chance could explain a gain.
     """
@@ -39,21 +44,19 @@ class Scorer:
         self.logic = Logic(pset, samples=sample.frame(), wanted=labels[sample.labels])
         self.rows, self._copies = len(sample.labels), sample.copies
 
-    def errors(self, tree: gp.PrimitiveTree) -> int:
-        return count_errors(tree, logic=self.logic)
-
-    def cost(self, errors: int, tests: int, price: float = PRICE) -> float:
+    def cost(self, errors: float, tests: int, price: float = PRICE) -> float:
         return math.sqrt((errors + _FLOOR * self.rows) / self._copies) + price * tests
 
 
 class Search:
-    """``best`` holds, for each number of tests, the tree with the fewest errors, and those."""
+    """``best`` holds, for each number of tests, the list with the fewest errors, and those."""
 
     def __init__(self, scorer: Scorer, max_tests: int, deadline: float, rng: random.Random) -> None:
         self.scorer, self._max_tests, self._deadline, self._rng = scorer, max_tests, deadline, rng
-        self.best: dict[int, tuple[gp.PrimitiveTree, int]] = {}
-        for label in scorer.logic.pset.terminals[Label]:
-            self.offer(gp.PrimitiveTree([label]), PRICE)
+        self.grammar = grammar = grammar_of(scorer.logic)
+        self._guide = grammar.tool(Aimed, grammar.tool(goal_of))
+        self.best: dict[int, tuple[RuleList, float]] = {}
+        self.offer(RuleList([], self._guide.goal.best_outcome(self._guide.evidence.everything)))
 
     def size_at(self, price: float) -> int:
         return min(self.best, key=lambda size: self.scorer.cost(self.best[size][1], size, price))
@@ -64,24 +67,25 @@ class Search:
 
     def run_stage(self, price: float) -> None:
         """Climb until the cost has not fallen for a while."""
-        trees = [self.best[self.size_at(price)][0]]
+        rules = self.best[self.size_at(price)][0]
         patience = _PATIENCE * max(self.scorer.rows / 6000, 1) ** 0.5
-        steps = climb(trees, lambda tree: self.offer(tree, price), self.scorer.logic, self._rng)
-        lowest, found = math.inf, 0
-        for step, (_, cost) in zip(range(_MOST_STEPS), steps):
-            if cost < lowest:
-                lowest, found = cost, step
+        lowest, found = self.offer(rules, price), 0
+        for step in range(_MOST_STEPS):
+            with contextlib.suppress(DoesNotApply):
+                child = edited(rules, self._guide, self._rng)
+                if (cost := self.offer(child, price)) <= lowest:
+                    rules, lowest, found = child, cost, step if cost < lowest else found
             if step - found > patience or time.monotonic() > self._deadline:
                 return
 
-    def offer(self, tree: gp.PrimitiveTree, price: float) -> float:
-        """The cost of a tree, which is kept if it is the best of its size."""
-        size = count_tests(tree)
-        if size > self._max_tests or not is_plain_list(tree, self.scorer.logic):
+    def offer(self, rules: RuleList, price: float = PRICE) -> float:
+        """The cost of a list, which is kept if it is the best of its size."""
+        size, goal = sum([len(rule.tests) for rule in rules.rules]), self._guide.goal
+        if size > self._max_tests:
             return math.inf
-        errors = self.scorer.errors(tree)
+        errors = goal.total(goal.losses_from(rules)[0])
         if size not in self.best or errors < self.best[size][1]:
-            self.best[size] = tree, errors
+            self.best[size] = rules, errors
         return self.scorer.cost(errors, size, price)
 
 
@@ -92,8 +96,8 @@ def search(
     deadline: float,
     seed: int,
     progress: Progress,
-) -> tuple[Logic, list[gp.PrimitiveTree], int]:
-    """The Logic, ever longer trees with ever fewer errors, and the place of the best one.
+) -> tuple[list[RuleList], int]:
+    """Ever longer lists with ever fewer errors, and the place of the best one.
 
     A pilot shows how noisy the table is. The noisier, the more its numbers are blurred, which
     keeps a threshold from settling in a gap that only these rows have.
@@ -107,13 +111,12 @@ def search(
             blurred = sample.blurred(min(share, 0.2), np.random.default_rng(seed))
             if blurred is not sample:
                 pilot, current = current, Search(Scorer(pset, blurred), max_tests, deadline, rng)
-                for tree, _ in pilot.best.values():
-                    current.offer(tree, PRICE)
+                for rules, _ in pilot.best.values():
+                    current.offer(carried_over(rules, current.grammar))
         current.run_stage(multiple * PRICE)
         progress((stage + 1) / stages, current.size_at(PRICE), 1 - current.error_rate)
     sizes: list[int] = []
     for size in sorted(current.best):
         if not sizes or current.best[size][1] < current.best[sizes[-1]][1]:
             sizes.append(size)
-    trees = [current.best[size][0] for size in sizes]
-    return current.scorer.logic, trees, sizes.index(current.size_at(PRICE))
+    return [current.best[size][0] for size in sizes], sizes.index(current.size_at(PRICE))

@@ -4,29 +4,25 @@ from typing import Any
 
 import pandas as pd
 
-from ._model import Model, size_of
-
-
-def _accuracy(model: Model) -> float:
-    return sum(rule.weights[rule.label] for rule in model) / sum(sum(r.weights) for r in model)
+from ._model import Model
 
 
 def best_of_each_size(models: list[Model], chosen: int) -> tuple[list[Model], int]:
     """Ever longer and more accurate lists, and the place of the chosen one or of its better."""
     kept: list[Model] = []
-    for model in sorted(models, key=lambda each: (size_of(each), -round(_accuracy(each), 12))):
-        if not kept or _accuracy(model) > _accuracy(kept[-1]) + 1e-12:
+    for model in sorted(models, key=lambda each: (each.size, -round(each.accuracy, 12))):
+        if not kept or model.accuracy > kept[-1].accuracy + 1e-12:
             kept.append(model)
-    return kept, sum(size_of(model) <= size_of(models[chosen]) for model in kept) - 1
+    return kept, sum(model.size <= models[chosen].size for model in kept) - 1
 
 
 def sizes_table(models: list[Model], chosen: int) -> pd.DataFrame:
     columns = {
-        "rules": [len(model) for model in models],
+        "rules": [len(model.labels) for model in models],
         "chosen": [index == chosen for index in range(len(models))],
-        "training accuracy": [*map(_accuracy, models)],
+        "training accuracy": [model.accuracy for model in models],
     }
-    return pd.DataFrame(columns, pd.Index([*map(size_of, models)], name="tests"))
+    return pd.DataFrame(columns, pd.Index([model.size for model in models], name="tests"))
 
 
 def plot_sizes(table: pd.DataFrame, ax: Any) -> Any:

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ._clauses import Among, Between, Clause
-from ._columns import Column
-from ._model import Model, TableRule
+from .._rules.rule_list import Rule, RuleList, Test
+from ._columns import Column, days_of
+from ._inputs import plain_labels
+from ._language import Language, as_bound, categories_in
+from ._model import Model
 
 FORMAT = 1
 _ARRAYS = ("classes_", "feature_names_in_")
@@ -17,11 +19,12 @@ def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
     state: dict[str, Any] = {"format": FORMAT, "attributes": others}
     if "_models" in others:
         arrays = {name: others.pop(name) for name in _ARRAYS if name in others}
+        language = others.pop("_language")
         state |= {
             "arrays": {name: [array.tolist(), array.dtype.str] for name, array in arrays.items()},
-            "columns": [column._asdict() for column in others.pop("_columns")],
+            "columns": [column._asdict() for column in language.columns],
             "by_name": others.pop("_by_name"),
-            "lists": [_list_data(model) for model in others.pop("_models")],
+            "lists": [_list_data(model, language) for model in others.pop("_models")],
             "chosen": others.pop("_chosen"),
         }
     return state
@@ -37,30 +40,53 @@ def from_state(state: dict[str, Any]) -> dict[str, Any]:
     if "lists" in state:
         columns = {fields["place"]: Column(**fields) for fields in state["columns"]}
         attributes |= {name: np.fromiter(*stored) for name, stored in state["arrays"].items()}
+        language = Language(list(columns.values()), plain_labels(attributes["classes_"]))
         attributes |= {
-            "_columns": list(columns.values()),
+            "_language": language,
             "_by_name": state["by_name"],
-            "_models": [_list(data, columns) for data in state["lists"]],
+            "_models": [_list(data, columns, language) for data in state["lists"]],
             "_chosen": state["chosen"],
         }
     return attributes
 
 
-def _list_data(model: Model) -> list[dict[str, Any]]:
-    def clause_data(clause: Clause) -> dict[str, Any]:
-        return clause._asdict() | {"column": clause.column.place}
+def _list_data(model: Model, language: Language) -> list[dict[str, Any]]:
+    """A dict for each rule and for the default. A clause is a range or a set of categories."""
 
-    return [rule._asdict() | {"clauses": [*map(clause_data, rule.clauses)]} for rule in model]
+    def clause(test: Test) -> dict[str, Any]:
+        place = language.column(test).place
+        if bound := as_bound(test):
+            value, is_upper, or_missing = bound
+            low, high = (None, value) if is_upper else (value, None)
+            return {"column": place, "low": low, "high": high, "or_missing": or_missing}
+        return {"column": place, "categories": tuple(categories_in(test)), "truth": test.truth}
+
+    clauses = [[*map(clause, rule.tests)] for rule in model.rules.rules]
+    fields = zip([*clauses, []], model.labels, model.rows.tolist(), model.weights.tolist())
+    return [dict(zip(("clauses", "label", "rows", "weights"), each)) for each in fields]
 
 
-def _list(data: list[dict[str, Any]], columns: dict[int, Column]) -> Model:
-    def clause(fields: dict[str, Any]) -> Clause:
-        column = columns[fields["column"]]
-        if "categories" in fields:
-            return Among(column, fields["categories"], fields["truth"])
-        return Between(column, fields["low"], fields["high"], fields["or_missing"])
+def _list(data: list[dict[str, Any]], columns: dict[int, Column], language: Language) -> Model:
+    def tests(clause: dict[str, Any]) -> list[Test]:
+        column = columns[clause["column"]]
+        if "categories" in clause:
+            equal = [language.category(column, value) for value in clause["categories"]]
+            return [language.any_of(equal)] if clause["truth"] else [t.negated() for t in equal]
+        ends = [(clause["low"], False), (clause["high"], True)]
+        return [
+            language.bound(column, _number(end), is_upper, clause["or_missing"])
+            for end, is_upper in ends
+            if end is not None
+        ]
 
-    return [
-        TableRule(tuple(map(clause, rule["clauses"])), rule["label"], rule["rows"], rule["weights"])
+    *rules, last = [
+        Rule([t for each in rule["clauses"] for t in tests(each)], language.labels[rule["label"]])
         for rule in data
     ]
+    labels, rows, weights = ([rule[key] for rule in data] for key in ("label", "rows", "weights"))
+    return Model(RuleList(rules, last.outcome), labels, np.array(rows), np.array(weights))
+
+
+def _number(bound: float | str) -> float:
+    """A date may be stored in ISO form."""
+    return days_of(bound) if isinstance(bound, str) else bound

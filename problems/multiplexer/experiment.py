@@ -8,10 +8,10 @@ from typing import Any
 from deap import base, tools
 
 from deap_canonical import Logic
-from deap_canonical._guided.climb import climb
 from problems import multiplexer
 from problems._individuals import TreeMin
 from problems._limits import MOST_GENERATIONS, MOST_INDIVIDUALS, check_whole
+from problems.multiplexer._climb import climb
 from problems.search.record import Progress, Recorder
 from problems.search.trees import evolve
 
@@ -89,7 +89,6 @@ def _guided(
         toolbox.population(population),
         lambda tree: toolbox.evaluate(tree)[0],
         problem.logic,
-        random,
     )
     polish, used = min(_POLISH_A_BIT * problem.bits, _MOST_POLISH), 0
     while used < budget and polish > 0:

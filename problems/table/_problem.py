@@ -7,7 +7,7 @@ import numpy as np
 from deap import gp
 from numpy.typing import NDArray
 
-from deap_canonical import mutRule, rules
+from deap_canonical import count_errors, mutRule, rules
 from deap_canonical.tables._inputs import as_table, check_has_columns, in_training_order
 from deap_canonical.tables._language import Label, count_tests
 from deap_canonical.tables._search import PRICE, Scorer
@@ -40,12 +40,12 @@ class Table:
         if not 0 <= price < np.inf:
             raise ValueError(f"price must be a number of at least 0, got {price!r}")
         self.price, self._training = price, Training(X, y, sample_weight, class_weight)
-        self._scorer = Scorer(self._training.pset, self._training.sample)
-        self.pset, self.logic = self._training.pset, self._scorer.logic
+        self._scorer = Scorer(self._training.language.pset, self._training.sample)
+        self.pset, self.logic = self._scorer.logic.pset, self._scorer.logic
 
     def errors(self, tree: gp.PrimitiveTree) -> int:
         """The number of samples of `logic` that the tree gets wrong."""
-        return self._scorer.errors(tree)
+        return count_errors(tree, logic=self.logic)
 
     def tests(self, tree: gp.PrimitiveTree) -> int:
         return count_tests(tree)
@@ -66,7 +66,7 @@ class Table:
         return np.broadcast_to(labels, len(table)).copy()
 
     def rules(self, tree: gp.PrimitiveTree) -> str:
-        """A tree as text, which is exact on all rows."""
+        """A tree as text, in the words of `RuleListClassifier.rules_`."""
         return rules(tree, logic=self.logic)
 
     def individual(self) -> TreeMin:

@@ -51,6 +51,21 @@ def test_it_works_where_deap_fails():
     assert gp.PrimitiveTree(genRules(Logic(pset), type_=bool))[0].name == "lt"
 
 
+@pytest.mark.parametrize("samples", [None, [([value, -value],) for value in range(9)]])
+def test_inputs_that_come_through_readers_are_tested(samples):
+    pset = gp.PrimitiveSetTyped("MAIN", [list], str)
+    pset.addPrimitive(if_then_else, [bool, str, str], str)
+    pset.addPrimitive(operator.lt, [float, float], bool)
+    pset.addPrimitive(lambda row: row[0], [list], float, "heat")
+    pset.addEphemeralConstant("degrees", functools.partial(random.uniform, 0, 9), float)
+    for label in ("on", "off"):
+        pset.addTerminal(label, str)
+    random.seed(0)
+    logic = Logic(pset, samples=samples)
+    policies = [gp.compile(gp.PrimitiveTree(genRules(logic, 1, 1)), pset) for _ in range(100)]
+    assert sum(len({policy([heat / 9]) for heat in range(81)}) == 2 for policy in policies) > 70
+
+
 def test_bad_input_is_refused():
     logic = ZOO["robot"].logic
     with pytest.raises(ValueError, match="add a terminal of that type"):

@@ -134,6 +134,49 @@ def test_known_listings(text, expected):
     assert flat(listed(text, pset)) == expected
 
 
+NO_NAN = [row for row in GRID if not math.isnan(sum(row))]
+
+
+@pytest.mark.parametrize(
+    ("text", "condition", "note"),
+    [
+        ("and_(not_(lt(x, 2.0)), lt(y, 1.0))", "x >= 2.0 and y < 1.0", "NaN"),
+        ("and_(lt(x, 2.0), not_(gt(x, 3.0)))", "x < 2.0", ""),
+        ("and_(and_(not_(ge(x, 2.0)), lt(x, 3.0)), lt(y, 1.0))", "x < 2.0 and y < 1.0", "NaN"),
+        ("and_(lt(x, 2.0), lt(y, 1.0))", "x < 2.0 and y < 1.0", ""),
+        ("lt(sub(1.0, 0.83), x)", "x > 0.17", "Rounding"),
+        ("lt(x, -0.0)", "x < 0.0", ""),
+        ("or_(eq(x, 3.0), eq(1.0, x))", "x in {1.0, 3.0}", ""),
+        ("and_(ne(x, 3.0), not_(eq(x, 1.0)))", "x not in {1.0, 3.0}", ""),
+        ("and_(isnan(x), lt(y, 1.0))", "x is missing and y < 1.0", ""),
+    ],
+)
+def test_a_listing_can_go_into_a_paper_and_its_export_stays_exact(text, condition, note):
+    pset = make_set()
+    pset.addPrimitive(operator.sub, [float, float], float)
+    pset.addPrimitive(math.isnan, [float], bool)
+    tree = gp.PrimitiveTree.from_string(f"if_({text}, 'A', 'B')", pset)
+    listing = rules(tree, logic=Logic(pset, samples=GRID if "isnan" in text else NO_NAN))
+    assert listing.rows[0][:2] == (condition, "'A'")
+    assert note in "".join(listing.notes) and bool(note) == bool(listing.notes)
+    for row in [*GRID, (0.17, 0.0), (1.0 - 0.83, 0.0)]:
+        assert program(listing)(*row) == gp.compile(tree, pset)(*row)
+
+
+def test_without_nan_in_the_samples_a_listing_is_exact_or_says_so():
+    pset, rng = make_set(), random.Random(2)
+    logic, noted = Logic(pset, samples=NO_NAN), 0
+    for _ in range(120):
+        tree = gp.PrimitiveTree(random_nodes(pset, str, rng.randint(2, 4), rng, top=True))
+        listing, function = rules(tree, logic=logic), gp.compile(tree, pset)
+        assert "not (x <" not in listing and "not (y >" not in listing
+        noted += bool(listing.notes)
+        for row in NO_NAN if listing.notes else GRID:
+            assert decide(listing, *row)[1] == function(*row), f"{tree}\n{listing}"
+        assert [program(listing)(*row) for row in GRID] == [function(*row) for row in GRID]
+    assert 10 < noted < 110
+
+
 def test_cases_may_be_a_dataframe_either_way_round():
     frame = pd.DataFrame({"x": [0.0, 2, 3], "y": [0.0, 0, 3]})
     for cases in (frame, [frame.T], frame[["y", "x"]]):

@@ -85,14 +85,14 @@ def test_stops_at_the_target(setting):
 def test_redraws_find_new_behaviour_without_more_evaluations(setting):
     toolbox, options = setting
     toolbox.register("mutate", mutRule, logic=options["logic"])
-    scores = {}
-    for redraws in (0, 10):
-        random.seed(1)
+    scores = {0: 0, 10: 0}
+    for redraws, seed in itertools.product(scores, range(3)):
+        random.seed(seed)
         population, log = eaCanonical(
             toolbox.population(40), toolbox, 0.5, 0.2, 8, replacement=0, redraws=redraws, **options
         )
         assert max(log.select("nevals")) <= 40
-        scores[redraws] = len({tree.fitness.values for tree in population})
+        scores[redraws] += len({tree.fitness.values for tree in population})
     assert scores[10] > 1.5 * scores[0]
 
 

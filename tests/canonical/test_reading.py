@@ -125,6 +125,20 @@ def test_lazy_sets_list_and_export():
     assert walker.log == ["left"]
 
 
+def test_rules_below_a_sequence_are_listed_as_rules():
+    case = ZOO["lazy ant"]
+    text = "prog2(if_food(left, right), prog2(left, if_food(right, left)))"
+    assert rules(case.parse(text), logic=case.logic).splitlines() == [
+        "ALWAYS prog2 of",
+        "     1. IF   if_food THEN left",
+        "        ELSE              right",
+        "     2. prog2 of",
+        "          1. left",
+        "          2. IF   if_food THEN right",
+        "             ELSE              left",
+    ]
+
+
 def safe_pow(base, exponent):
     return pow(abs(base), exponent)
 

@@ -128,6 +128,12 @@ def power_series(x, terms=3):
     return total
 
 
+def is_large(x):
+    found = False  # Python 3.15 loads such constants by an instruction of their own
+    found |= x > 9
+    return found
+
+
 def steps_to_zero(x):
     count = 0
     while x > 0:
@@ -150,6 +156,8 @@ def steps_to_zero(x):
         lambda x: max(abs(each) for each in (x, -1)),
         lambda x: sum([x * weight for weight in (1, 2)]),
         lambda *xs: all(xs),
+        lambda x: np.roll(np.abs(x), -1),
+        is_large,
         lambda x: lambda: simulator.step(x),
     ],
 )

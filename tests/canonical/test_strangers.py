@@ -164,6 +164,88 @@ def test_columns_of_other_types_keep_their_results(dtype):
         assert str(results[0]) == str(results[1]) == str(results[2]), tree
 
 
+def test_pandas_types_admit_na_until_samples_show_none():
+    pset = gp.PrimitiveSetTyped("MAIN", [pd.Series, pd.Series], bool, "x")
+    pset.addPrimitive(operator.gt, [pd.Series, float], bool)
+    pset.addPrimitive(operator.invert, [bool], bool)
+    for gate in (operator.and_, operator.or_):
+        pset.addPrimitive(gate, [bool, bool], bool)
+    for value in (2.0, 4.0):
+        pset.addTerminal(value, float)
+    frame = pd.DataFrame(itertools.product([None, 1, 3, 5], repeat=2)).astype("Int64")
+    for tree, equal in rewrites(pset, Logic(pset), depth=3):
+        results = [
+            str(gp.compile(each, pset)(frame[0], frame[1]).tolist()) for each in (tree, *equal)
+        ]
+        assert len(set(results)) == 1, tree
+    twice = parse("or_(gt(x0, 2.0), gt(x0, 4.0))", pset)
+    assert "samples=" in rules(twice, logic=Logic(pset))
+    assert len(simplify(twice, logic=Logic(pset, samples=frame.astype(float)))) == 3
+
+
+def test_numpy_primitives_admit_float32():
+    pset = gp.PrimitiveSetTyped("MAIN", [float], bool, "x")
+    for function in (np.less_equal, np.less):
+        pset.addPrimitive(function, [float, float], bool)
+    pset.addPrimitive(np.divide, [float, float], float)
+    pset.addPrimitive(np.logical_and, [bool, bool], bool)
+    pset.addPrimitive(np.logical_not, [bool], bool)
+    for value in (1.0, 10.0, 0.1, 0.1000000001):
+        pset.addTerminal(value, float)
+    column = np.float32([0.1, 1, 10])
+    close = parse("logical_and(less_equal(x0, 0.1), less(x0, 0.1000000001))", pset)
+    pairs = [*rewrites(pset, Logic(pset), 200, 3), (close, [simplify(close, logic=Logic(pset))])]
+    for tree, equal in pairs:
+        for each in equal:
+            assert np.all(gp.compile(each, pset)(column) == gp.compile(tree, pset)(column)), tree
+
+
+class Span:
+    """It may be below a number, and may be above it."""
+
+    def __init__(self, low, high):
+        self.low, self.high = low, high
+
+    def __lt__(self, number):
+        return self.low < number
+
+    def __gt__(self, number):
+        return self.high > number
+
+
+@pytest.mark.parametrize("slot", [Span, object])
+def test_a_class_with_its_own_comparisons_is_no_number(slot):
+    pset = gp.PrimitiveSetTyped("MAIN", [Span], bool, "x")
+    for comparison in (operator.lt, operator.gt):
+        pset.addPrimitive(comparison, [slot, float], bool)
+    pset.addPrimitive(operator.and_, [bool, bool], bool)
+    pset.addTerminal(False, bool)
+    tree = parse("and_(lt(x0, 1.0), gt(x0, 2.0))", pset)
+    for logic in (Logic(pset), Logic(pset, boolean=True)):
+        assert gp.compile(simplify(tree, logic=logic), pset)(Span(0, 3)) is True
+
+
+def test_bitwise_gates_on_inputs_are_shortened_below_any_primitive():
+    pset = gp.PrimitiveSetTyped("MAIN", [Mask, Mask], pd.DataFrame, "x")
+    pset.addPrimitive(operator.and_, [Mask, Mask], Mask)
+    pset.addPrimitive(operator.xor, [Mask, Mask], Mask)
+    pset.addPrimitive(lambda a, b: pd.concat([a, b], axis=1), [Mask, Mask], pd.DataFrame, "pair")
+    pset.addTerminal(False, Mask)
+    tree = parse("pair(and_(x0, x0), xor(x1, x1))", pset)
+    short = simplify(tree, logic=Logic(pset, boolean=True, effects=()))
+    assert str(short) == "pair(x0, xor(x1, x1))"  # False would be no column
+
+
+def test_a_terminal_named_by_its_digits_is_a_number():
+    pset = gp.PrimitiveSetTyped("MAIN", [int], bool, "x")
+    pset.addPrimitive(operator.lt, [int, int], bool)
+    pset.addPrimitive(operator.and_, [bool, bool], bool)
+    for number in (7, 9):
+        pset.addTerminal(number, int, name=str(number))
+    listing = rules(parse("and_(lt(x0, 9), lt(x0, 7))", pset), logic=Logic(pset))
+    assert listing == "IF   x0 < 7 THEN True\nELSE             False"
+
+
 def test_a_cast_to_float_is_not_dropped_from_columns():
     pset = gp.PrimitiveSetTyped("MAIN", [float, float], bool, "x")
     pset.addPrimitive(operator.and_, [bool, bool], bool)

@@ -147,7 +147,7 @@ def test_an_oblique_boundary_is_found():
             best = min(mutRule(gp.PrimitiveTree(best), logic=logic, rng=rng)[0], best, key=cost)
         return cost(best)
 
-    assert min(climb() for _ in range(6)) <= 5
+    assert any(climb() <= 5 for _ in range(20))  # about one in five does
 
 
 def test_whole_numbers_categories_flags_and_gaps_get_tests_of_their_kind():

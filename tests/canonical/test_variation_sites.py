@@ -1,8 +1,10 @@
 """Rules that are not at the root, marks that must not matter, and constants without samples."""
 
+import copy
 import functools
 import operator
 import random
+import re
 
 import numpy as np
 import pytest
@@ -68,8 +70,8 @@ def test_rules_below_arithmetic_are_edited_and_exchanged_whole():
     pset, _ = sum_of_choices()
     logic, rng = Logic(pset), random.Random(0)
     parent = "add(if_(x0, 2, if_(x1, 3, 4)), 2)"
-    mutants = {str(mutRule(parse(parent, pset), logic=logic, rng=rng)[0]) for _ in range(600)}
-    assert "add(if_(x1, 3, if_(x0, 2, 4)), 2)" in mutants  # reordered
+    mutants = {str(mutRule(parse(parent, pset), logic=logic, rng=rng)[0]) for _ in range(1000)}
+    assert "add(if_(x0, 2, if_(x1, 3, if_(x2, 2, 4))), 2)" in mutants  # a last rule
     assert "add(if_(x0, 2, if_(x1, 3, 4)), if_(x2, 3, 2))" in mutants  # a first rule
     children = set()
     for _ in range(50):
@@ -78,13 +80,14 @@ def test_rules_below_arithmetic_are_edited_and_exchanged_whole():
     assert "add(if_(x1, 4, if_(x0, 2, 3)), 2)" in children
 
 
-def test_rules_below_a_sequence_are_reordered():
+def test_a_rule_is_added_below_a_sequence():
     case, rng = ZOO["lazy ant"], random.Random(0)
-    # No edit of one subtree gives this mutant.
-    parent = "prog2(left, if_food(prog2(left, left), if_food(prog2(right, right), left)))"
-    wanted = "prog2(left, if_food(prog2(right, right), if_food(prog2(left, left), left)))"
-    mutants = (mutRule(case.parse(parent), logic=case.logic, rng=rng)[0] for _ in range(5000))
-    assert wanted in map(str, mutants)
+    # Subtree edits wrap a subtree only with terminals.
+    rest = "if_food(prog2(left, left), prog2(right, left))"
+    parent = case.parse(f"prog2(left, {rest})")
+    mutants = (mutRule(copy.copy(parent), logic=case.logic, rng=rng)[0] for _ in range(20000))
+    with_rule = re.compile(rf"prog2\(left, if_food\(prog2\(\w+, \w+\), {re.escape(rest)}\)\)")
+    assert any(map(with_rule.fullmatch, map(str, mutants)))
 
 
 @pytest.mark.parametrize("make", [trading, sum_of_choices])

@@ -10,7 +10,10 @@ import pytest
 from deap import algorithms, base, gp, tools
 
 from deap_canonical import Logic, count_errors, cxCanonical, mutRule
-from deap_canonical._guided import bank, memo
+from deap_canonical._rules import memo
+from deap_canonical._rules.syntax import syntax_of
+from deap_canonical._variation import bank
+from deap_canonical._variation.aimed import aimed_guide
 from problems._individuals import TreeMin
 from tests.guided import sets
 
@@ -84,7 +87,7 @@ def test_most_mutations_repair_a_wrong_row(task):
 def test_crossover_wins_a_row_that_only_the_donor_had_right(task):
     logic, wins = task.logic(), []
     for _ in range(20):
-        one, two = (climbed(task.leaf(), logic, 3) for _ in range(2))
+        one, two = (climbed(task.leaf(), logic, steps) for steps in (1, 3))
         lacking = task.right(two) & ~task.right(one)
         cxCanonical(one, two, logic=logic)
         wins += [(task.right(one) & lacking).any()] if lacking.any() else []
@@ -124,7 +127,7 @@ def test_the_bank_stays_within_its_memory(task, monkeypatch):
     monkeypatch.setattr(bank, "_MOST_BYTES", 24 * 12)
     logic = task.logic()
     assert task.right(climbed(task.leaf(), logic, 300)).mean() > 0.95
-    assert logic._grammar.tool(bank.Bank)._columns.nbytes <= 24 * 12
+    assert aimed_guide(syntax_of(logic._grammar, task.leaf()))._bank._columns.nbytes <= 24 * 12
 
 
 @pytest.mark.parametrize("task", ["all gates", "no IF", "IF and constants"], indirect=True)
@@ -142,7 +145,8 @@ def test_limits_hold(task, limits):
 def test_primitives_with_state_are_never_called(task):
     calls = []
     task.pset.addPrimitive(lambda x: calls.append(x), [float], bool, "log")
-    task.pset.addPrimitive(lambda x: len(calls.copy()) > x, [float], bool, "peek")
+    # Only `log` is declared an effect, so `peek` counts as a reader.
+    task.pset.addPrimitive(lambda x: calls.append("peek"), [float], bool, "peek")
     logic = Logic(task.pset, samples=task.X, wanted=task.y, effects=["log"])
     text = "if_(and_(log(ARG0), peek(ARG1)), 'big', 'odd')"
     for _ in range(50):
@@ -150,8 +154,9 @@ def test_primitives_with_state_are_never_called(task):
         mutRule(two, logic=logic)
         cxCanonical(one, two, logic=logic)
         assert_well_typed(mutRule(one, logic=logic)[0], task.pset)
-    with pytest.raises(ValueError, match="uses state"):
-        count_errors(gp.PrimitiveTree.from_string(text, task.pset), logic=logic)
+    for each in (text, "if_(peek(ARG1), 'big', 'odd')"):
+        with pytest.raises(ValueError, match="uses state"):
+            count_errors(gp.PrimitiveTree.from_string(each, task.pset), logic=logic)
     assert calls == []
 
 

@@ -58,7 +58,7 @@ def by_printed_rules(text, table):
     """The label of each row, from the text alone."""
     rules = [
         re.fullmatch(r"(?:(?:IF|ELIF) +(.+?) +THEN|ELSE|ALWAYS) +(.+?) +# .*", line).groups()
-        for line in text.splitlines()
+        for line in re.sub(r"\n +", " ", text).splitlines()
     ]
     rows = [dict(zip(table, cells)) for cells in zip(*(table[name].array for name in table))]
     return [

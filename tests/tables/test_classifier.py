@@ -16,7 +16,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from deap_canonical.tables import RuleListClassifier, _sample
+from deap_canonical import Logic, rules
+from deap_canonical.tables import RuleListClassifier, _sample, _search
+from problems.table import Table
 from tests._process import run_python
 from tests.tables.frames import by_printed_rules, customers
 
@@ -72,6 +74,24 @@ def test_text_export_tree_and_pickle_are_the_model_at_every_size(seed):
         assert each.n_tests_ == size == len(re.findall(r"is_\w+\(", str(each.tree_)))
         assert by_printed_rules(each.rules_, odd) == each.predict(odd).tolist()
         assert_all_forms_agree(each, odd)
+        assert words(rules(each.tree_, logic=Logic(each.pset_))) == words(each.rules_)
+
+
+def words(listing):
+    return [row[:2] for row in listing.rows]
+
+
+def test_a_loop_of_ones_own_prints_in_the_models_words(model):
+    assert words(Table(X, Y).rules(model.tree_)) == words(model.rules_)
+
+
+def test_blurring_keeps_a_narrow_run_of_noise_from_becoming_a_rule(monkeypatch):
+    x = np.arange(300.0)[:, None]
+    y = (x[:, 0] >= 150) ^ (np.arange(300) % 5 == 0)
+    y[61:70] = True
+    assert fit(x, y).n_tests_ == 1
+    monkeypatch.setattr(_search, "_BLUR", 0)
+    assert fit(x, y).n_tests_ == 3
 
 
 def test_the_counts_are_those_of_the_training_rows():

@@ -1,0 +1,131 @@
+"""What each edit of ``mutRule`` is worth: ``python -m benchmarks.search.ablation``.
+
+Each task is run with all edits, and then without each one that it uses, on the tuning seeds.
+"""
+
+import math
+import random
+import statistics
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
+from unittest import mock
+
+import click
+import numpy as np
+from deap import gp
+
+from benchmarks._size import sized
+from benchmarks.search import _rule_problems, control, rules
+from benchmarks.tables._data import TUNING, load
+from deap_canonical import Logic, mutRule
+from deap_canonical._variation.edits import SHARES
+from deap_canonical.tables import RuleListClassifier
+from deap_canonical.tables._search import PRICE
+from problems.multiplexer import experiment
+from problems.studies import Table
+
+_FIRST_SEED = 1000
+_TINY = sized({}, {"population": 8, "generations": 1})
+
+
+class Task(NamedTuple):
+    measure: str
+    cost: Callable[[int], float]  # of one seed's run: lower is better
+    situation: str
+    runs: int
+
+
+def _evaluations(problem: str, **settings: int) -> Callable[[int], float]:
+    def cost(seed: int) -> float:
+        return rules.run(seed, problem=problem, operator="rules", **settings, **_TINY)[
+            "evaluations"
+        ]
+
+    return cost
+
+
+def _food_left(seed: int) -> float:
+    return 89 - rules.run(seed, problem="ant", operator="rules", **_TINY)["best"]
+
+
+def _steps(seed: int) -> float:
+    return -control.run(seed, task="MountainCar-v0", operator="rules")["best"]
+
+
+def _guided_fitness(seed: int) -> float:
+    size = sized({"bits": 70, "evaluations": 1500}, {"rows": 100, "evaluations": 100})
+    return experiment.run(seed, **size)["best"]
+
+
+def _squared_error(seed: int) -> float:
+    """Of three noisy plateaus, after a short climb."""
+    generator, rng = np.random.default_rng(seed), random.Random(seed)
+    X = generator.uniform(0, 10, (600, 2))
+    clean = np.select([X[:, 0] < 3, X[:, 1] > 6], [-4.0, 20.0], 7.5)
+    noisy = clean + generator.normal(0, 2, len(X))
+    pset = gp.PrimitiveSetTyped("STEPS", [complex] * 2, float)
+    pset.addPrimitive(np.where, [bool, float, float], float)
+    pset.addPrimitive(np.less, [complex, complex], bool)
+    pset.addPrimitive(np.logical_and, [bool, bool], bool)
+    logic, tree = Logic(pset, samples=X, wanted=noisy), gp.PrimitiveTree.from_string("0.0", pset)
+
+    def error(tree: gp.PrimitiveTree, wanted: np.ndarray = noisy) -> float:
+        return np.mean((gp.compile(tree, pset)(*X.T) - wanted) ** 2)
+
+    for _ in range(sized(300, 5)):
+        (child,) = mutRule(gp.PrimitiveTree(tree), logic=logic, rng=rng)
+        tree = min(child, tree, key=lambda each: error(each) + 0.02 * len(each))
+    return error(tree, clean)
+
+
+def _table_cost(seed: int) -> float:
+    X, y = load(sized(TUNING, ["iris"])[seed % sized(len(TUNING), 1)])
+    model = RuleListClassifier(random_state=seed).fit(X, y)
+    return math.sqrt((1.02 - model.score(X, y)) * len(y)) + PRICE * model.n_tests_
+
+
+TASKS = {
+    "stairs": Task("evaluations", _evaluations("stairs", redraws=0), "rules", 100),
+    "multiplexer": Task("evaluations", _evaluations("multiplexer"), "rules", 24),
+    "parity": Task("evaluations", _evaluations("parity"), "combining", 30),
+    "ant": Task("food left", _food_left, "combining", 20),
+    "car": Task("steps", _steps, "thresholds", 12),
+    "multiplexer-70": Task("fitness", _guided_fitness, "goal", 10),
+    "plateaus": Task("squared error", _squared_error, "goal", 30),
+    "tables": Task("cost", _table_cost, "goal", 24),
+}
+
+
+def _costs(task: Task) -> list[float]:
+    # A Logic keeps the edits that it has drawn up.
+    for make in (
+        _rule_problems.multiplexer,
+        _rule_problems.parity,
+        _rule_problems.ant,
+        control.control,
+    ):
+        make.cache_clear()
+    return [task.cost(_FIRST_SEED + run) for run in range(sized(task.runs, 2))]
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(TASKS)))
+def main(names: tuple[str, ...]) -> None:
+    """The mean change in cost without each edit. An edit pays if that is above 0."""
+    warnings.simplefilter("ignore")
+    for name in names or TASKS:
+        task = TASKS[name]
+        whole, rows = _costs(task), []
+        used = [edit for edit, shares in SHARES.items() if task.situation in shares]
+        for edit in sized(used, used[:1]):
+            with mock.patch.dict(SHARES, {edit: {}}):
+                changes = [cost - before for cost, before in zip(_costs(task), whole)]
+            error = statistics.stdev(changes) / math.sqrt(len(changes))
+            rows.append([edit.__name__, f"{statistics.mean(changes):+.4g}", f"{error:.2g}"])
+        click.echo(f"\n{name}: {statistics.mean(whole):.5g} {task.measure} with all edits\n")
+        click.echo(Table(["without", "change", "standard error"], rows))
+
+
+if __name__ == "__main__":
+    main()

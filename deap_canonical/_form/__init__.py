@@ -1,1 +1,0 @@
-"""From a tree to its rules and back: the canonical form."""
