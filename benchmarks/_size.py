@@ -18,4 +18,4 @@ def compare(run: Any, configurations: dict[str, Any], tiny: Any = (), **options:
     if TINY:
         configurations = {name: each | dict(tiny) for name, each in configurations.items()}
         options |= {"runs": 2, "jobs": 1}
-    return studies.compare(run, configurations, **options)
+    return studies.compare(run, configurations, resume=True, **options)

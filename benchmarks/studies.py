@@ -30,7 +30,7 @@ def instant_run(seed):
 def store_and_resume(runs):
     with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
         for _ in range(2):
-            compare(instant_run, {"a": {}}, runs=runs, jobs=1, out=folder)
+            compare(instant_run, {"a": {}}, runs=runs, jobs=1, out=folder, resume=True)
 
 
 def two_configurations(rng, runs):

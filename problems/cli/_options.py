@@ -143,6 +143,7 @@ class Runner:
             out=self.out,
             scheduler=self.scheduler,
             timeout=self.timeout or math.inf,  # so that even --jobs 1 outlives a crash
+            resume=True,
             trust_stored=self.trust_stored,
         )
         if study.note:

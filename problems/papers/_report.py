@@ -37,6 +37,7 @@ class Report:
             out=self.folder,
             scheduler=self.scheduler,
             timeout=self.timeout or math.inf,  # so that even --jobs 1 outlives a crash
+            resume=True,
             trust_stored=self.trust_stored,
         )
         if study.failures:

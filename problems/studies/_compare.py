@@ -33,6 +33,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
+    resume: bool = False,
     trust_stored: bool = False,
 ) -> Study:
     """Call ``run(seed, **settings)`` for each named configuration, and return a ``Study``.
@@ -49,7 +50,8 @@ def compare(
     :param runs: The seeds are ``seed`` to ``seed + runs - 1``.
     :param jobs: Worker processes, by default one for each core. 1 runs in the calling process, as a
         debugger needs, so a run that crashes ends that process.
-    :param out: A folder that stores each finished run, to resume from.
+    :param out: A folder that stores each finished run.
+    :param resume: Reuse the runs in ``out``.
     :param scheduler: The address of a Dask scheduler, in place of ``jobs``.
     :param timeout: The seconds that one run may take. Runs then always go to workers.
     :param trust_stored: Reuse, unchecked, the newest runs with the same name, function name and
@@ -78,7 +80,8 @@ def compare(
         if out is None:
             finished, note = _run_all(runner, tasks, seeds), ""
         else:
-            finished, note = _resume(runner, plans, seeds, Store(Path(out)), trust_stored)
+            store = Store(Path(out))
+            finished, note = _resume(runner, plans, seeds, store, resume, trust_stored)
     return _gather(tasks, seeds, finished, note)
 
 
@@ -132,7 +135,12 @@ def _run_all(runner: Runner, tasks: Mapping[str, Task], seeds: range) -> Finishe
 
 
 def _resume(
-    runner: Runner, plans: Mapping[str, Plan], seeds: range, store: Store, trusted: bool
+    runner: Runner,
+    plans: Mapping[str, Plan],
+    seeds: range,
+    store: Store,
+    asked: bool,
+    trusted: bool,
 ) -> tuple[Finished, str]:
     """The outcomes, and a note for the foot of the tables."""
     finished: Finished = {}
@@ -146,6 +154,14 @@ def _resume(
 
     store.open()
     offer_stored_runs(list(plans.values()), store.records.values(), seeds, trusted)
+    if not (asked or trusted):
+        if count := sum(len(plan.reused) for plan in plans.values()):
+            print(
+                f"{count} of these runs are stored: pass resume=True to reuse them.",
+                file=sys.stderr,
+            )
+        for plan in plans.values():
+            plan.start_anew()
     checks = [(name, plan.to_check["seed"]) for name, plan in plans.items() if plan.to_check]
     for name, seed, outcome in runner.carry_out(checks, "checking stored runs"):
         if not plans[name].confirm(outcome):

@@ -91,6 +91,9 @@ class Plan:
         self.reused, self._series = {}, self._new_series
         return False
 
+    def start_anew(self) -> None:
+        self.reused, self.reason, self.to_check, self._series = {}, "", None, self._new_series
+
     def trust(self, stored: Iterable[Record], seeds: range) -> None:
         """Take the newest of these runs for each seed, unchecked."""
         self.reused = {run["seed"]: run for run in stored if run["seed"] in seeds} | self.reused

@@ -166,7 +166,7 @@ def study_of(folder, number, jobs, title, lines, expression, files=None):
     sys.path.insert(0, str(folder))
     namespace = {"__name__": "__main__", "__file__": str(folder / "script.py")}
     exec(compile(Path("script.py").read_text(), "script.py", "exec"), namespace)
-    study = compare(namespace["run"], {"a": {}}, runs=3, jobs=jobs, out="out")
+    study = compare(namespace["run"], {"a": {}}, runs=3, jobs=jobs, out="out", resume=True)
     sys.path.remove(str(folder))
     for module in ("a", "a1", "b", "p", "p.a", "p.b"):
         sys.modules.pop(module, None)

@@ -49,7 +49,9 @@ def test_workers_get_what_the_script_has_set(tmp_path):
 
 def bests(run, out, runs=3, settings=None, **options):
     options = {"jobs": 1, **options}
-    return compare(run, {"a": settings or {}}, runs=runs, out=out, **options).values("a", "best")
+    return compare(run, {"a": settings or {}}, runs=runs, out=out, resume=True, **options).values(
+        "a", "best"
+    )
 
 
 def test_workers_run_the_code_that_is_loaded_and_not_the_file(tmp_path, monkeypatch):
@@ -70,7 +72,7 @@ def test_an_upgrade_of_this_package_runs_anew(tmp_path):
     for package in ("problems", "deap_mhc", "deap_canonical"):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("*.nb?"))
     script = "from problems.studies import compare\n"
-    script += "print(compare(lambda seed: {'best': 1}, {'a': {}}, runs=2, jobs=1, out='out').note)"
+    script += "print(compare(lambda seed: {'best': 1}, {'a': {}}, runs=2, jobs=1, out='out', resume=True).note)"
     run_python("-c", script, cwd=tmp_path)
     (tmp_path / "deap_mhc" / "_new.py").write_text("NEW = 1")
     assert "a: deap-canonical-mhc changed" in run_python("-c", script, cwd=tmp_path)
@@ -86,7 +88,7 @@ def test_configurations_that_look_alike_keep_their_own_runs(tmp_path):
 
     for heights, expected in ((3, 9), [[0], [1]]), ((9, 3), [[1], [0]]):
         both = {name: {"mutate": limited(height)} for name, height in zip("ab", heights)}
-        study = compare(run, both, runs=1, jobs=1, out=tmp_path)
+        study = compare(run, both, runs=1, jobs=1, out=tmp_path, resume=True)
         assert [study.values(name, "best") for name in "ab"] == expected
 
 
@@ -102,16 +104,16 @@ def registers(seed, mate):
 def test_a_renamed_configuration_keeps_its_runs_but_two_never_share(tmp_path):
     for names, stored in ("a", 3), ("b", 3), ("ab", 6), ("cd", 12):
         same = {name: {} for name in names}
-        compare(lambda seed: {"best": seed}, same, runs=3, jobs=1, out=tmp_path)
+        compare(lambda seed: {"best": seed}, same, runs=3, jobs=1, out=tmp_path, resume=True)
         assert len(read_runs(tmp_path)) == stored
 
 
 def test_what_runs_do_to_their_globals_is_no_edit(tmp_path, capsys):
     both = {"low": {"mate": min}, "high": {"mate": lambda a, b: b}}
     for _ in range(3):
-        compare(registers, both, runs=3, jobs=1, out=tmp_path)
+        compare(registers, both, runs=3, jobs=1, out=tmp_path, resume=True)
     assert (len(read_runs(tmp_path)), len(CALLS)) == (6, 6 + 2 + 2)
-    compare(registers, {**both, "new": {"mate": max}}, runs=3, jobs=1, out=tmp_path)
+    compare(registers, {**both, "new": {"mate": max}}, runs=3, jobs=1, out=tmp_path, resume=True)
     assert capsys.readouterr().err.splitlines()[-1] == (
         "Reused 6 of 9 runs, after repeating one of each configuration. "
         "Running new: not stored yet."
@@ -131,11 +133,14 @@ def test_a_change_that_only_running_reveals_retires_every_stored_seed(tmp_path):
     def run(seed):
         return {"best": 0, "extra": os.access(tmp_path / "switch", os.F_OK)}  # is not watched
 
-    compare(run, {"a": {}}, runs=4, jobs=1, out=tmp_path)
+    compare(run, {"a": {}}, runs=4, jobs=1, out=tmp_path, resume=True)
     (tmp_path / "switch").touch()
-    study = compare(run, {"a": {}}, runs=2, jobs=1, out=tmp_path)
+    study = compare(run, {"a": {}}, runs=2, jobs=1, out=tmp_path, resume=True)
     assert str(study).endswith("Reused 0 of 2 runs. Running a: seed 0 now gives another extra.")
-    assert compare(run, {"a": {}}, runs=4, jobs=1, out=tmp_path).values("a", "extra") == [True] * 4
+    assert (
+        compare(run, {"a": {}}, runs=4, jobs=1, out=tmp_path, resume=True).values("a", "extra")
+        == [True] * 4
+    )
     assert len(read_runs(tmp_path)) == 8
 
 
@@ -210,7 +215,7 @@ def test_an_object_that_hides_its_contents_is_a_doubt(tmp_path):
     with closing(sqlite3.connect(":memory:")) as database:
         for _ in range(2):
             run = functools.partial(lambda db, seed: {"best": 1}, database)
-            study = compare(run, {"a": {}}, runs=2, jobs=1, out=tmp_path)
+            study = compare(run, {"a": {}}, runs=2, jobs=1, out=tmp_path, resume=True)
     assert "holds a Connection, which cannot be compared" in study.note
     assert len(read_runs(tmp_path)) == 4
 

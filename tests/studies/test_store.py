@@ -14,7 +14,9 @@ FORMAT_2 = Path(__file__).parent / "format-2"
 
 
 def study_in(folder, runs=3, **settings):
-    return compare(walk, {"a": {"desk": str(folder), **settings}}, runs=runs, jobs=1, out=folder)
+    return compare(
+        walk, {"a": {"desk": str(folder), **settings}}, runs=runs, jobs=1, out=folder, resume=True
+    )
 
 
 def stored_seeds(folder):
@@ -91,16 +93,21 @@ def test_each_format_opens_whole_as_an_editor_saved_it(fixture, bests, tmp_path)
     assert [each["best"] for each in stored] == bests
     assert stored[0]["best_by_generation"] == [1, 3, 7]
 
-    trusted = compare(run, {"a": {}}, runs=3, jobs=1, out=tmp_path, trust_stored=True)
+    trusted = compare(run, {"a": {}}, runs=3, jobs=1, out=tmp_path, resume=True, trust_stored=True)
     assert trusted.records["a"][:2] == stored
-    assert compare(run, {"a": {}}, runs=3, jobs=1, out=tmp_path).values("a", "best") == [0] * 3
+    assert (
+        compare(run, {"a": {}}, runs=3, jobs=1, out=tmp_path, resume=True).values("a", "best")
+        == [0] * 3
+    )
     assert path.read_bytes().startswith(saved)
     assert len(read_runs(tmp_path)) == 5
 
 
 def test_format_1_says_why_it_is_not_reused_and_is_not_shared(tmp_path):
     shutil.copy(FORMAT_1 / "runs.jsonl", tmp_path)
-    twins = compare(run, {"x": {}, "y": {}}, runs=2, jobs=1, out=tmp_path, trust_stored=True)
+    twins = compare(
+        run, {"x": {}, "y": {}}, runs=2, jobs=1, out=tmp_path, resume=True, trust_stored=True
+    )
     assert twins.values("x", "best") == twins.values("y", "best") == [0, 0]
     assert "x, y: stored by an earlier release" in str(twins)
 
@@ -109,7 +116,7 @@ def test_lines_are_strict_json_and_keep_what_is_not_finite(tmp_path):
     def odd(seed, cap=math.inf):
         return {"best": -math.inf, "more": [math.nan, {"a": math.inf}, "inf", None]}
 
-    compare(odd, {"a": {}}, runs=1, jobs=1, out=tmp_path)
+    compare(odd, {"a": {}}, runs=1, jobs=1, out=tmp_path, resume=True)
     json.loads((tmp_path / "runs.jsonl").read_text(), parse_constant=pytest.fail)
     (stored,) = read_runs(tmp_path)
     assert repr(stored["more"]) == "[nan, {'a': inf}, 'inf', None]"
@@ -123,7 +130,7 @@ def test_a_file_emptied_during_a_study_stays_readable(harm, tmp_path):
             harm(tmp_path / "runs.jsonl")
         return {"best": seed}
 
-    compare(careless, {"a": {}}, runs=4, jobs=1, out=tmp_path)
+    compare(careless, {"a": {}}, runs=4, jobs=1, out=tmp_path, resume=True)
     assert stored_seeds(tmp_path) == [2, 3]
 
 
@@ -137,3 +144,10 @@ def test_a_line_that_cannot_be_read_is_named_and_left(line, message, tmp_path):
     with pytest.raises(StudyError, match=f"line 3: {message}"):
         study_in(tmp_path)
     assert (tmp_path / "runs.jsonl").read_text() == content
+
+
+def test_nothing_is_reused_unasked(tmp_path, capsys):
+    for _ in range(2):
+        compare(walk, {"a": {"desk": str(tmp_path)}}, runs=2, jobs=1, out=tmp_path)
+    assert [seed for seed, _ in started(tmp_path)] == stored_seeds(tmp_path) == [0, 1, 0, 1]
+    assert "pass resume=True" in capsys.readouterr().err
