@@ -68,7 +68,7 @@ timeout_option = click.option(
 trust_option = click.option(
     "--trust-stored",
     is_flag=True,
-    help="Reuse the stored runs that have the same settings, even after an edit or an upgrade.",
+    help="Reuse the stored runs that have the same settings, even after an upgrade.",
 )
 _STUDY_OPTIONS = [
     seed_option,
@@ -127,6 +127,9 @@ class Runner:
         ``multiple=True``, its values are compared. ``fields`` are further columns.
         """
         from problems.studies import compare
+        from problems.studies._code import code_version
+        from problems.studies._statistics import measured
+        from problems.studies._tables import MEASURES
 
         chosen = settings.get(by)
         if isinstance(chosen, tuple):
@@ -143,11 +146,9 @@ class Runner:
             out=self.out,
             scheduler=self.scheduler,
             timeout=self.timeout or math.inf,  # so that even --jobs 1 outlives a crash
-            resume=True,
+            resume=code_version() if self.out else False,
             trust_stored=self.trust_stored,
         )
-        if study.note:
-            click.echo(study.note, err=True)
         records = [record for group in study.records.values() for record in group]
         if is_lone:
             show(records[0])
@@ -156,7 +157,8 @@ class Runner:
         if self.table:
             study.table(*fields).save(self.table)
         if self.tests:
-            study.tests(*fields).save(self.tests)
+            measures = [f for f in (*MEASURES, *fields) if measured(records, f)]
+            study.tests(*measures).save(self.tests)
         if self.curves:
             study.plot(self.curves, by=self.curves_by)
         if study.failures:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import click
 
 from problems.papers._cells import plain_table
 from problems.studies import Study, StudyError, Table, compare, figure
+from problems.studies._code import code_version
 from problems.studies._plots import figure_class
 from problems.studies._study import failure_lines
 
@@ -23,11 +24,12 @@ class Report:
     scheduler: str | None = None
     timeout: float | None = None
     trust_stored: bool = False
+    version: str = field(default_factory=code_version)
 
     def compare(
         self, run: Callable[..., Any], configurations: Mapping[str, Mapping[str, Any]], runs: int
     ) -> Study:
-        """Runs are shared through the folder, so asking again for the same ones is cheap."""
+        """Asking again for the same names and settings is cheap, since the folder has them."""
         study = compare(
             run,
             configurations,
@@ -37,7 +39,7 @@ class Report:
             out=self.folder,
             scheduler=self.scheduler,
             timeout=self.timeout or math.inf,  # so that even --jobs 1 outlives a crash
-            resume=True,
+            resume=self.version,
             trust_stored=self.trust_stored,
         )
         if study.failures:

@@ -9,10 +9,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from problems.studies._folder import offer_stored_runs
-from problems.studies._identity.labels import full_settings
-from problems.studies._identity.reach import Survey
-from problems.studies._reuse import Plan, reuse_line
+from problems.studies._labels import full_settings
+from problems.studies._reuse import Plan, offer_stored_runs, reuse_line
 from problems.studies._running.runner import Runner
 from problems.studies._running.task import Crash, Outcome, Task
 from problems.studies._store import FORMAT, Record, Store, StudyError
@@ -20,7 +18,7 @@ from problems.studies._study import Failure, Study, failure_lines
 
 MAX_RUNS = 1_000_000
 
-Finished = dict[tuple[str, int], Record | Crash]  # by configuration and seed
+Finished = dict[tuple[str, int], Outcome]  # by configuration and seed
 
 
 def compare(
@@ -33,7 +31,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
-    resume: bool = False,
+    resume: bool | str = False,
     trust_stored: bool = False,
 ) -> Study:
     """Call ``run(seed, **settings)`` for each named configuration, and return a ``Study``.
@@ -51,11 +49,12 @@ def compare(
     :param jobs: Worker processes, by default one for each core. 1 runs in the calling process, as a
         debugger needs, so a run that crashes ends that process.
     :param out: A folder that stores each finished run.
-    :param resume: Reuse the runs in ``out``.
+    :param resume: Reuse the runs in ``out`` with the same name, function name and settings, after
+        repeating one of each configuration. A string names the version of your code and data: only
+        runs stored under the same one are then reused, and none is repeated.
     :param scheduler: The address of a Dask scheduler, in place of ``jobs``.
     :param timeout: The seconds that one run may take. Runs then always go to workers.
-    :param trust_stored: Reuse, unchecked, the newest runs with the same name, function name and
-        settings.
+    :param trust_stored: Resume without the repeat, and from runs of any version.
 
     >>> import random
     >>> def throw(seed, sides):
@@ -66,23 +65,16 @@ def compare(
     """
     seeds = _checked_seeds(configurations, runs, seed)
     _check_options(jobs, scheduler, timeout)
-    if trust_stored and out is None:
-        raise ValueError("trust_stored needs out, the folder that holds the stored runs")
+    if (resume or trust_stored) and out is None:
+        option = "trust_stored" if trust_stored else "resume"
+        raise ValueError(f"{option} needs out, the folder that holds the stored runs")
     tasks = {name: _checked_task(run, name, each) for name, each in configurations.items()}
-    survey, plans = Survey(), {}
-    if out is not None:
-        for name, task in tasks.items():
-            reach = survey.reach_before_runs(run, task.settings)
-            plans[name] = Plan(str(name), task, reach)
-    watched = {name: (task, plans[name].watch if plans else None) for name, task in tasks.items()}
-    runner = Runner(watched, survey, runs * len(tasks), jobs, scheduler, timeout)
-    with closing(runner):
+    with closing(Runner(tasks, runs * len(tasks), jobs, scheduler, timeout)) as runner:
         if out is None:
-            finished, note = _run_all(runner, tasks, seeds), ""
+            finished = _run_all(runner, tasks, seeds)
         else:
-            store = Store(Path(out))
-            finished, note = _resume(runner, plans, seeds, store, resume, trust_stored)
-    return _gather(tasks, seeds, finished, note)
+            finished = _run_stored(runner, tasks, seeds, Store(Path(out)), resume, trust_stored)
+    return _gather(tasks, seeds, finished)
 
 
 def _checked_seeds(configurations: Any, runs: int, seed: int) -> range:
@@ -130,19 +122,20 @@ def _run_all(runner: Runner, tasks: Mapping[str, Task], seeds: range) -> Finishe
             finished[name, seed] = outcome
         else:
             header = {"format": FORMAT, "seed": seed, "settings": settings[name]}
-            finished[name, seed] = {**header, "generations": None, **outcome.record, **header}
+            finished[name, seed] = {**header, "generations": None, **outcome, **header}
     return finished
 
 
-def _resume(
+def _run_stored(
     runner: Runner,
-    plans: Mapping[str, Plan],
+    tasks: Mapping[str, Task],
     seeds: range,
     store: Store,
-    asked: bool,
+    resume: bool | str,
     trusted: bool,
-) -> tuple[Finished, str]:
-    """The outcomes, and a note for the foot of the tables."""
+) -> Finished:
+    version = resume if isinstance(resume, str) else ""
+    plans = {name: Plan(str(name), task, version) for name, task in tasks.items()}
     finished: Finished = {}
 
     def keep(name: str, seed: int, outcome: Outcome) -> None:
@@ -152,35 +145,31 @@ def _resume(
             finished[name, seed] = record = plans[name].record(seed, outcome)
             store.add(record)
 
-    store.open()
-    offer_stored_runs(list(plans.values()), store.records.values(), seeds, trusted)
-    if not (asked or trusted):
-        if count := sum(len(plan.reused) for plan in plans.values()):
-            print(
-                f"{count} of these runs are stored: pass resume=True to reuse them.",
-                file=sys.stderr,
-            )
-        for plan in plans.values():
-            plan.start_anew()
-    checks = [(name, plan.to_check["seed"]) for name, plan in plans.items() if plan.to_check]
-    for name, seed, outcome in runner.carry_out(checks, "checking stored runs"):
-        if not plans[name].confirm(outcome):
-            keep(name, seed, outcome)
-    note = reuse_line(list(plans.values()), len(seeds), trusted)
-    # A study that reuses nothing is like one without a folder, so it keeps quiet in a pipe.
-    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    if note and (is_watched or any(plan.reused for plan in plans.values())):
-        print(note, file=sys.stderr)
-        note = ""
-    for name, plan in plans.items():
-        finished.update({(name, seed): record for seed, record in plan.reused.items()})
+    offer_stored_runs(list(plans.values()), store.read(), seeds, trusted)
+    if resume or trusted:
+        how = " on trust" if trusted else ""
+        if not (trusted or version):
+            how = ", after repeating one of each configuration"
+            repeats = [(name, seed) for name in plans for seed in plans[name].seeds_to_repeat()]
+            for name, seed, outcome in runner.carry_out(repeats, "checking stored runs"):
+                if not plans[name].confirm(seed, outcome):
+                    keep(name, seed, outcome)
+        line = reuse_line(list(plans.values()), len(seeds), how)
+        for name, plan in plans.items():
+            finished.update({(name, seed): record for seed, record in plan.reused.items()})
+    else:
+        count = sum(len(plan.reused) for plan in plans.values())
+        line = f"{store.folder} holds {count} of these runs. To reuse them, pass resume=True."
+        line = line if count else ""
+    if line:
+        print(line, file=sys.stderr)
     missing = [(name, seed) for name in plans for seed in seeds if (name, seed) not in finished]
     for name, seed, outcome in runner.carry_out(missing, "runs"):
         keep(name, seed, outcome)
-    return finished, note
+    return finished
 
 
-def _gather(tasks: Mapping[str, Task], seeds: range, finished: Finished, note: str) -> Study:
+def _gather(tasks: Mapping[str, Task], seeds: range, finished: Finished) -> Study:
     records: dict[str, list[Record]] = {name: [] for name in tasks}
     failures = []
     for name in tasks:
@@ -194,4 +183,4 @@ def _gather(tasks: Mapping[str, Task], seeds: range, finished: Finished, note: s
         raise StudyError(failure_lines(failures)[0]) from cause
     for line in failure_lines(failures):
         warnings.warn(line, RuntimeWarning, stacklevel=3)
-    return Study(records, failures, note)
+    return Study(records, failures)

@@ -1,129 +1,155 @@
-"""Which of a configuration's stored runs stand for runs made now.
+"""Which of a folder's runs stand for a configuration's own.
 
-There are two guards. All that the run can reach, the files it read and the libraries must be as
-they were. Then one stored run is made again, for whatever no inspection sees.
+The runs that one call stores form a *series*, and a call that resumes it adds to it. Code may
+have changed between two series, so each has to prove itself by a repeated run.
 """
 
-import functools
 import json
+import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
-from problems.studies._identity.files import file_digest, named_files
-from problems.studies._identity.labels import describe, digest, full_settings
-from problems.studies._identity.libraries import versions
-from problems.studies._identity.reach import Reach
-from problems.studies._running.task import Crash, Outcome, Result, Task, Watch
-from problems.studies._store import FORMAT, Record, series_key
+from problems.studies._code import digest
+from problems.studies._labels import by_contents, by_name, default_settings, describe, full_settings
+from problems.studies._running.task import Crash, Outcome, Task
+from problems.studies._store import BOOKKEEPING, FORMAT, Record, series_of
 
-_RESULTS = {"best", "solved", "evaluations", "size", "generations"}
-_RESULTS |= {f"{field}_by_generation" for field in ("best", "size", "evaluations")}
+_RESULTS = ("best", "solved", "evaluations", "size", "best_by_generation", "size_by_generation")
 _TIMING = re.compile(
     r"(^|[\W_])((run|wall|cpu)?times?(tamp)?|timings?|sec(ond)?s?|ms|elapsed|duration|wall|cpu"
     r"|date|pid|host(name)?)($|[\W_])",
     re.IGNORECASE,
 )
+_FUNCTION_DIGEST = re.compile(r'("[^" ]+) [0-9a-f]{16}"')  # format 1 put one after a name
+
+Series = dict[int, Record]  # by seed
 
 
 class Plan:
-    """One configuration in a folder: what is ``reused``, and the ``reason`` if nothing is."""
+    """One configuration in a folder: what is ``reused``, and the ``reason`` if something is not."""
 
-    def __init__(self, name: str, task: Task, reach: Reach) -> None:
-        self.name, self.task, self._reach = name, task, reach
-        self.run = describe(task.run)
-        self.settings = describe(full_settings(task.run, task.settings))
-        self.watch = Watch(named_files(reach.texts), frozenset(reach.libraries))
-        self.reused: dict[int, Record] = {}
+    def __init__(self, name: str, task: Task, version: str) -> None:
+        settings = full_settings(task.run, task.settings)
+        self.name, self.task, self._version = name, task, version
+        self.run, self.settings = describe(task.run), describe(settings)
+        self._defaults = describe(default_settings(task.run))
+        self._digests = {
+            key: digest(json.dumps(contents, sort_keys=True).encode())
+            for key, contents in describe(settings, by_contents).items()
+            if repr(contents) != repr(self.settings[key])
+        }
+        self._series = version or uuid.uuid4().hex[:16]
+        self.reused: Series = {}
         self.reason = ""
-        self.to_check: Record | None = None
-        self._parts = dict(sorted(reach.parts.items()))
-        self.identity = digest(json.dumps(self._parts).encode())
-        self._series = self._new_series = (name, 0)
 
-    def choose(self, stored: Sequence[Record], renamed: Sequence[Record], seeds: range) -> None:
-        """Take the newest series that passes the first guard.
+    def call_of(self, run: Record) -> str:
+        """A setting that the function has gained since is taken to have had its default."""
+        return _call(run["run"], {**self._defaults, **run["settings"]})
 
-        ``stored`` has this name. ``renamed`` has this identity, under a name that is not in use.
-        """
-        alike = [run for run in stored if run["provenance"]["identity"] == self.identity]
-        number = 1 + max((run["provenance"]["series"] for run in alike), default=-1)
-        self._series = self._new_series = (self.name, number)
-        alike = alike or list(renamed)
-        if (stored or alike) and self._reach.doubts:
-            self.reason = f"{self._reach.doubts[0]}, which cannot be compared"
-        elif alike:
-            self._choose_series(alike, seeds)
-        elif stored:
-            changes = (_differing(run["provenance"]["parts"], self._parts) for run in stored[::-1])
-            self.reason = _changed(min(changes, key=len))
+    def own(self, named: Iterable[Record]) -> list[Record]:
+        """Of the runs with this name, those with this function name and these settings."""
+        call = _call(self.run, self.settings)
+        return [
+            run
+            for run in named
+            if self.call_of(run) == call
+            and run["provenance"].get("digests", self._digests) == self._digests
+        ]
 
-    def _choose_series(self, alike: Sequence[Record], seeds: range) -> None:
-        groups: dict[str, list[Record]] = {}
-        for run in alike:
-            groups.setdefault(series_key(run), []).append(run)
-        libraries, current_digest = versions(self.watch.libraries), functools.cache(file_digest)
-        for series in reversed(groups.values()):
-            changes = []
-            for provenance in (run["provenance"] for run in series):
-                changes += _differing(provenance["libraries"], libraries)
-                changes += [k for k, was in provenance["files"].items() if current_digest(k) != was]
-            if not changes:
-                self.reused = {run["seed"]: run for run in series if run["seed"] in seeds}
-                # The longest run is the likeliest to meet a change, such as a raised cap.
-                candidates = self.reused.values() or series
-                self.to_check = max(candidates, key=lambda run: run.get("evaluations", 0))
-                self._series, self.reason = (provenance["configuration"], provenance["series"]), ""
-                return
-            self.reason = self.reason or _changed(changes)
-
-    def confirm(self, outcome: Outcome) -> bool:
-        """The second guard: keep the stored runs if ``to_check`` has come out the same."""
-        assert self.to_check
-        if isinstance(outcome, Crash):
-            self.reason = f"seed {self.to_check['seed']} now fails"
-        else:
-            again = self.record(self.to_check["seed"], outcome)
-            fields = _differing(self._repeatable(self.to_check), self._repeatable(again))
-            if not fields:
-                return True
-            self.reason = f"seed {again['seed']} now gives another {fields[0]}"
-        self.reused, self._series = {}, self._new_series
-        return False
-
-    def start_anew(self) -> None:
-        self.reused, self.reason, self.to_check, self._series = {}, "", None, self._new_series
-
-    def trust(self, stored: Iterable[Record], seeds: range) -> None:
-        """Take the newest of these runs for each seed, unchecked."""
-        self.reused = {run["seed"]: run for run in stored if run["seed"] in seeds} | self.reused
-        # Nothing has shown that further runs belong with the stored ones.
-        self.to_check, self._series = None, self._new_series
-        if self.reused:
+    def choose(self, stored: Sequence[Record], seeds: range, trusted: bool) -> None:
+        """Take each seed's newest run, but none from a series that a newer one contradicts."""
+        if self._version and not trusted:
+            self.reason = "stored by another version" if stored else ""
+            stored = [r for r in stored if r.get("provenance", {}).get("version") == self._version]
+        by_series: dict[str, Series] = {}
+        for run in reversed(stored):
+            by_series.setdefault(series_of(run), {}).setdefault(run["seed"], run)
+        newest: Series = {}
+        for series in by_series.values():
+            if not any(_contradict(series[seed], newest[seed]) for seed in series.keys() & newest):
+                newest = series | newest
+        self.reused = {seed: run for seed, run in newest.items() if seed in seeds}
+        if newest:
             self.reason = ""
 
-    def record(self, seed: int, result: Result) -> Record:
-        name, number = self._series
+    def seeds_to_repeat(self) -> list[int]:
+        """Each series' longest run, as the likeliest to meet a change such as a raised cap."""
+        runs = sorted(self.reused.values(), key=lambda r: (r.get("evaluations", 0), r["seed"]))
+        return list({series_of(run): run["seed"] for run in runs}.values())
+
+    def confirm(self, seed: int, outcome: Outcome) -> bool:
+        """Keep the series of this seed's stored run only if it has come out the same."""
+        stored = self.reused[seed]
+        if isinstance(outcome, Crash):
+            self.reason = f"seed {seed} now fails"
+        elif fields := _differing(stored, self.record(seed, outcome)):
+            self.reason = f"seed {seed} now gives another {fields[0]}"
+        else:
+            self._series = series_of(stored)
+            return True
+        self.reused = {s: r for s, r in self.reused.items() if series_of(r) != series_of(stored)}
+        return False
+
+    def record(self, seed: int, result: Record) -> Record:
         provenance = {
-            "configuration": name,
-            "identity": self.identity,
-            "series": number,
-            "parts": self._parts,
-            "libraries": result.libraries,
-            "files": result.files,
+            "configuration": self.name,
+            "series": self._series,
+            "version": self._version,
+            "digests": self._digests,
         }
         header = {"format": FORMAT, "seed": seed, "run": self.run, "settings": self.settings}
-        return {**header, "generations": None, **result.record, **header, "provenance": provenance}
+        return {**header, "generations": None, **result, **header, "provenance": provenance}
 
-    def _repeatable(self, record: Record) -> dict[str, str]:
-        """The fields that must repeat. In a run that reads a clock, any extra one may be a time."""
-        fields = [
-            name for name in record if name not in ("format", "run", "settings", "provenance")
-        ]
-        if self._reach.reads_a_clock:
-            fields = [name for name in fields if name in _RESULTS]
-        timeless = _without_timings({name: record[name] for name in fields})
-        return {name: json.dumps(value, sort_keys=True) for name, value in timeless.items()}
+
+def offer_stored_runs(
+    plans: Sequence[Plan], stored: Iterable[Record], seeds: range, trusted: bool
+) -> None:
+    named: dict[str, list[Record]] = {}
+    nameless: dict[str, list[Record]] = {}  # by call
+    for run in stored:
+        if run["format"] == 1:
+            nameless.setdefault(plans[0].call_of(run), []).append(run)
+        else:
+            named.setdefault(run["provenance"]["configuration"], []).append(run)
+    # Format 1 has no names, so its runs go to a configuration only if no other looks the same.
+    calls = [_format_1_call(plan) if nameless else "" for plan in plans]
+    claims = Counter(calls)
+    for plan, call in zip(plans, calls):
+        old = nameless.get(call, []) if claims[call] == 1 else []
+        plan.choose([*old, *plan.own(named.get(plan.name, []))], seeds, trusted)
+
+
+def _call(run: Any, settings: Any) -> str:
+    """A function's own name and its settings, which stay when its code is edited or moved."""
+    name = run.split()[0].rpartition(".")[2] if isinstance(run, str) else run
+    return _FUNCTION_DIGEST.sub(r'\1"', json.dumps([name, settings], sort_keys=True))
+
+
+def _format_1_call(plan: Plan) -> str:
+    def other(value: Any) -> str:
+        if isinstance(value, os.PathLike) and (file := Path(value)).is_file():
+            return f"file {file.name} {digest(file.read_bytes())}"
+        return by_name(value)
+
+    return _call(plan.run, describe(full_settings(plan.task.run, plan.task.settings), other))
+
+
+def _contradict(old: Record, new: Record) -> bool:
+    return any(repr(old.get(field)) != repr(new.get(field)) for field in _RESULTS)
+
+
+def _differing(old: Record, new: Record) -> list[str]:
+    old, new = _without_timings(old), _without_timings(new)
+    return [
+        field
+        for field in {**old, **new}
+        if field not in BOOKKEEPING
+        and json.dumps(old.get(field), sort_keys=True) != json.dumps(new.get(field), sort_keys=True)
+    ]
 
 
 def _without_timings(value: Any) -> Any:
@@ -132,19 +158,7 @@ def _without_timings(value: Any) -> Any:
     return [_without_timings(item) for item in value] if isinstance(value, list) else value
 
 
-def _differing(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
-    """The keys whose values differ. One that came or went is told only if no other explains it."""
-    keys = [key for key in {**old, **new} if old.get(key) != new.get(key)]
-    return [key for key in keys if key in old and key in new] or keys
-
-
-def _changed(names: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - 3} more" if len(distinct) > 3 else ""
-    return f"{', '.join(distinct[:3])}{more} changed"
-
-
-def reuse_line(plans: Sequence[Plan], runs: int, trusted: bool) -> str:
+def reuse_line(plans: Sequence[Plan], runs: int, how: str) -> str:
     """What was reused, and why the rest was not; "" if the folder held nothing of this study."""
     if not any(plan.reused or plan.reason for plan in plans):
         return ""
@@ -153,11 +167,7 @@ def reuse_line(plans: Sequence[Plan], runs: int, trusted: bool) -> str:
         if len(plan.reused) < runs:
             names_by_reason.setdefault(plan.reason or "not stored yet", []).append(plan.name)
     count = sum(len(plan.reused) for plan in plans)
-    line = f"Reused {count} of {runs * len(plans)} runs"
-    if trusted:
-        line += " on trust"
-    elif count:
-        line += ", after repeating one of each configuration"
+    line = f"Reused {count} of {runs * len(plans)} runs{how if count else ''}"
     if names_by_reason:
         groups = (f"{', '.join(names)}: {why}" for why, names in names_by_reason.items())
         line += f". Running {'; '.join(groups)}"

@@ -36,7 +36,7 @@ def mean_interval(values: Sequence[float]) -> tuple[float, float]:
     """Student's 95% interval for a mean; NaN for fewer than two values."""
     from scipy import stats
 
-    middle, deviation = _mean_and_deviation(values)
+    middle, deviation = mean_and_deviation(values)
     if len(values) < 2:
         return math.nan, math.nan
     error = deviation / math.sqrt(len(values))
@@ -72,7 +72,7 @@ def quantile(values: Any, share: float) -> Any:
     return np.where(np.isnan(ordered[-1]), math.nan, between)
 
 
-def _mean_and_deviation(values: Sequence[float]) -> tuple[float, float]:
+def mean_and_deviation(values: Sequence[float]) -> tuple[float, float]:
     sample = np.array(values, float)
     if len(sample) < 2:
         return float(sample[0]) if len(sample) else math.nan, math.nan
@@ -120,9 +120,9 @@ class Summary:
             rate_interval(len(winners), len(records)) if told else (math.nan, math.nan),
             median(measured(winners, "evaluations")),
             sum(spent) / len(winners) if spent and winners else math.nan,
-            *_mean_and_deviation(best),
+            *mean_and_deviation(best),
             median(best),
-            *_mean_and_deviation(measured(records, "size")),
+            *mean_and_deviation(measured(records, "size")),
         )
 
 

@@ -3,12 +3,15 @@
 import json
 import math
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from filelock import FileLock
 
-FORMAT = 2
+FORMAT = 3
+BOOKKEEPING = ("format", "run", "settings", "provenance")  # the keys that are not results
 _NOT_FINITE = "$float"  # JSON has no NaN or infinity, so they are written {"$float": "inf"}
 
 Record = dict[str, Any]
@@ -28,85 +31,78 @@ def read_runs(folder: str | os.PathLike[str]) -> list[Record]:
     ...     [(run["provenance"]["configuration"], run["best"]) for run in read_runs(out)]
     [('a', 0.0), ('a', 0.5)]
     """
-    store = Store(Path(folder))
-    with store.path.open("rb") as file:
-        store.read_new_lines(file)
-    return list(store.records.values())
+    path, records = Path(folder, "runs.jsonl"), []
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip() and not _is_torn(line):
+                records.append(_parsed(line, f"{path}, line {number}"))
+    return records
 
 
-def series_key(record: Record) -> str:
-    """Equal for the runs of one configuration that were made under the same conditions."""
+def series_of(record: Record) -> str:
+    """Equal for the runs of one configuration that were made by the same code."""
     if record["format"] == 1:
-        return json.dumps([record["run"], record["settings"]], sort_keys=True)
+        return "format 1"
     provenance = record["provenance"]
-    return f"{provenance['configuration']} {provenance['identity']} {provenance['series']}"
+    if record["format"] == 2:
+        return f"{provenance['identity']} {provenance['series']}"
+    return provenance["series"]
 
 
 class Store:
-    """The runs in a folder, by series and seed. Lines are only ever added."""
+    """The runs in a folder. Lines are only ever added."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder.absolute() / "runs.jsonl"  # a run may change the working folder
-        self._lock = FileLock(self.path.with_name(".runs.lock"))
-        self._forget()
+        self.folder = folder.absolute()  # a run may change the working folder
 
-    def _forget(self) -> None:
-        self.records: dict[tuple[str, int], Record] = {}
-        self._bytes_read = 0
-        self._lines_read = 0
-        self._last_line = b""
-
-    def open(self) -> None:
-        """Load what is there, and fail before any run is spent if the folder is not writable."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._lock, self.path.open("a+b") as file:
-            self.read_new_lines(file)
+    def read(self) -> list[Record]:
+        """This fails before any run is spent if the folder is not writable."""
+        with self._opened():
+            return read_runs(self.folder)
 
     def add(self, record: Record) -> None:
-        """Append a run, unless another command has stored it in the meantime."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._lock, self.path.open("a+b") as file:
-            self.read_new_lines(file)
-            if (series_key(record), record["seed"]) in self.records:
-                return
-            file.seek(self._bytes_read)
-            if torn := file.read():  # by a kill
-                with self.path.with_name("torn-lines.txt").open("ab") as aside:
-                    aside.write(torn + b"\n")
-                file.truncate(self._bytes_read)
-            line_break = b"" if self._last_line[-1:] in (b"", b"\n") else b"\n"
-            file.write(line_break + _strict_json(record).encode() + b"\n")
+        with self._opened() as file:
+            file.seek(max(file.tell() - 1, 0))
+            if file.read() not in (b"", b"\n"):
+                self._end_last_line(file)
+            file.write(_strict_json(record).encode() + b"\n")
 
-    def read_new_lines(self, file: BinaryIO) -> None:
-        """Read on from the last whole line, or from the start if someone has changed the file."""
-        file.seek(self._bytes_read - len(self._last_line))
-        if file.read(len(self._last_line)) != self._last_line:
-            self._forget()
-            file.seek(0)
-        for line in file:
-            if line.strip() and not self._read_line(line):
-                return
-            self._bytes_read += len(line)
-            self._lines_read += line.endswith(b"\n")
-            self._last_line = line
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / ".runs.lock"), (self.folder / "runs.jsonl").open("a+b") as file:
+            yield file
 
-    def _read_line(self, line: bytes) -> bool:
-        """Keep the line's run. False means that it is a torn last line."""
-        place = f"{self.path}, line {self._lines_read + 1}"
-        try:
-            record = json.loads(line, object_hook=_as_float)
-            if record["format"] > FORMAT:
-                raise StudyError(
-                    f"{place}: format {record['format']} needs a newer deap-canonical-mhc"
-                )
-            self.records.setdefault((series_key(record), record["seed"]), record)
-        except (ValueError, KeyError, TypeError) as error:
-            if isinstance(error, ValueError) and not line.endswith(b"\n"):
-                return False
-            raise StudyError(
-                f"{place}: not a stored run; delete that line or use another folder"
-            ) from None
+    def _end_last_line(self, file: BinaryIO) -> None:
+        file.seek(0)
+        *_, last = file
+        if _is_torn(last):
+            with (self.folder / "torn-lines.txt").open("ab") as aside:
+                aside.write(last + b"\n")
+            file.truncate(file.tell() - len(last))
+        else:
+            file.write(b"\n")
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether this is a last line that a kill has cut short."""
+    try:
+        if not line.endswith(b"\n"):
+            json.loads(line)
+    except ValueError:
         return True
+    return False
+
+
+def _parsed(line: bytes, place: str) -> Record:
+    with suppress(ValueError, KeyError, TypeError):
+        record = json.loads(line, object_hook=_as_float)
+        if record["format"] > FORMAT:
+            raise StudyError(f"{place}: format {record['format']} needs a newer deap-canonical-mhc")
+        is_named = record["format"] == 1 or "configuration" in record["provenance"]
+        if is_named and series_of(record) and record.keys() >= {"seed", "run", "settings"}:
+            return record
+    raise StudyError(f"{place}: not a stored run; delete that line or use another folder")
 
 
 def _strict_json(record: Record) -> str:

@@ -3,19 +3,17 @@
 import html
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from problems.studies._curves import draw_curves
 from problems.studies._differences import Difference
-from problems.studies._identity.labels import describe
+from problems.studies._labels import describe
 from problems.studies._plots import check_figure_path, new_figure, save_figure
 from problems.studies._statistics import Summary, measured
-from problems.studies._store import Record
+from problems.studies._store import BOOKKEEPING, Record
 from problems.studies._table import NO_MATH, Table
-from problems.studies._tables import summary_table, tests_table
-
-_BOOKKEEPING = ("format", "run", "settings", "provenance")
+from problems.studies._tables import MEASURES, check_measures, compared, summary_table, tests_table
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,6 @@ class Study:
 
     records: dict[str, list[Record]]
     failures: Sequence[Failure] = ()
-    note: str = field(default="", compare=False)  # printed under the tables
 
     def select(self, *names: str) -> "Study":
         """The study of these configurations alone."""
@@ -81,9 +78,14 @@ class Study:
         """A row for each configuration, with the median of any further ``fields``."""
         return summary_table(self.records, [failure.name for failure in self.failures], fields)
 
-    def tests(self, *fields: str) -> Table:
-        """For each pair and measure: p-values, the effect size, and Holm's corrected p."""
-        return tests_table(self.records, fields)
+    def tests(self, *fields: str, baseline: str | None = None) -> Table:
+        """For each pair and measure: p-values, the effect size, and Holm's corrected p.
+
+        :param fields: The measures, by default `solved`, `evaluations`, `best` and `size`.
+        :param baseline: Test only this configuration against each other one.
+        """
+        check_measures([run for runs in self.records.values() for run in runs], fields)
+        return tests_table(compared(self.records, fields or MEASURES, baseline))
 
     def to_frame(self) -> Any:
         """A DataFrame with each run's configuration, seed, fields and settings."""
@@ -95,7 +97,7 @@ class Study:
         for name, run in runs:
             row = {"configuration": name}
             for key, value in run.items():
-                if key not in _BOOKKEEPING:
+                if key not in BOOKKEEPING:
                     row["run.configuration" if key == "configuration" else key] = value
             for key, value in describe(run.get("settings", {})).items():
                 row[f"settings.{key}" if key in taken else key] = value
@@ -139,20 +141,21 @@ class Study:
         return None
 
     def text(self, *fields: str) -> str:
-        """The table, the tests and the failures."""
+        """The table, the tests and the failures, with any ``fields`` as further measures."""
         parts = [*map(str, self._tables(fields)), "\n".join(self._failure_lines())]
         return "\n\n".join(filter(None, parts))
 
     def __repr__(self) -> str:
-        return "\n\n".join(filter(None, [self.text(), self.note]))
+        return self.text()
 
     def _repr_html_(self) -> str:
-        lines = filter(None, [*self._failure_lines(), self.note])
+        lines = self._failure_lines()
         notes = [f'<p class="{NO_MATH}">{html.escape(line)}</p>' for line in lines]
         return "\n".join([*(table.html() for table in self._tables(())), *notes])
 
     def _tables(self, fields: Sequence[str]) -> list[Table]:
-        return [table for table in (self.table(*fields), self.tests(*fields)) if table.rows]
+        tests = tests_table(compared(self.records, (*MEASURES, *fields), None))
+        return [table for table in (self.table(*fields), tests) if table.rows]
 
     def _failure_lines(self) -> list[str]:
         return [f"failed: {line}" for line in failure_lines(self.failures)]

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import numbers
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from problems.studies._table import Figures, Table, cell
 Records = Mapping[str, Sequence[Record]]
 Row = dict[str, Any]
 
+MEASURES = ("solved", "evaluations", "best", "size")
 _TEST_COLUMNS = ("Welch p", "rank p", "Fisher p", "A", "Holm p")
 
 
@@ -79,14 +81,24 @@ def _note(reasons: Mapping[Any, str]) -> str | None:
     return "; ".join(f"{subject}: {why}" for subject, why in reasons.items() if why) or None
 
 
-def tests_table(records: Records, fields: Sequence[str]) -> Table:
-    summaries = {name: Summary.of(runs) for name, runs in records.items()}
+def check_measures(runs: Sequence[Record], fields: Sequence[str]) -> None:
+    for field in fields:
+        values = measured(runs, field)
+        if not values or not all(isinstance(value, numbers.Real) for value in values):
+            raise ValueError(f"a measure must be a number that the runs returned, not {field!r}")
+
+
+def compared(records: Records, fields: Sequence[str], baseline: str | None) -> list[Row]:
+    """A row of tests for each pair and measure. Holm's correction is for all of them."""
+    if baseline is None:
+        pairs = list(itertools.combinations(records, 2))
+    elif baseline in records:
+        pairs = [(name, baseline) for name in records if name != baseline]
+    else:
+        raise ValueError(f"baseline must be one of {list(records)}, not {baseline!r}")
     rows: list[Row] = []
-    for first, second in itertools.combinations(records, 2):
-        results = {"solved": _success_test(summaries[first], summaries[second])}
-        for field in ("evaluations", "best", "size", *fields):
-            if field not in results:
-                results[field] = _field_test(records, first, second, field)
+    for first, second in pairs:
+        results = {field: _test(records, first, second, field) for field in fields}
         blank = dict.fromkeys((*_TEST_COLUMNS, "note"), math.nan)
         rows += [
             {"first": first, "second": second, "measure": field, **blank, **result}
@@ -96,6 +108,10 @@ def tests_table(records: Records, fields: Sequence[str]) -> Table:
     p_values = [row["Fisher p" if row["measure"] == "solved" else "rank p"] for row in rows]
     for row, corrected in zip(rows, holm(p_values)):
         row["Holm p"] = corrected
+    return rows
+
+
+def tests_table(rows: list[Row]) -> Table:
     rounded = [row | {name: _rounded(name, row[name]) for name in _TEST_COLUMNS} for row in rows]
     always = ("first", "second", "measure", *_TEST_COLUMNS)
     return _table(rounded, always, plain=_table(rows, always))
@@ -110,7 +126,9 @@ def _success_test(first: Summary, second: Summary) -> Row:
     }
 
 
-def _field_test(records: Records, first: str, second: str, field: str) -> Row:
+def _test(records: Records, first: str, second: str, field: str) -> Row:
+    if field == "solved":
+        return _success_test(Summary.of(records[first]), Summary.of(records[second]))
     difference = Difference.of(records[first], records[second], field)
     result: Row = {"Welch p": difference.welch, "rank p": difference.rank, "A": difference.effect}
     samples = {name: sample(records[name], field) for name in (first, second)}

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from problems.studies import compare, read_runs
-from tests._process import finish, start_python, wait_until
+from tests._process import ENVIRONMENT, finish, start_python, wait_until
 from tests.studies import toy
 
 # Left to itself Dask finds its address by a socket towards a public host. That ends a process here.
@@ -23,7 +23,21 @@ def check(event, arguments):
             os._exit(99)
 
 sys.addaudithook(check)
-runpy.run_module(sys.argv.pop(1), run_name="__main__")
+runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
+"""
+POOLED = """
+import multiprocessing, sys
+from problems.studies import compare
+
+def evaluate(gene): return hash(gene)
+
+def run(seed):
+    with multiprocessing.Pool(1) as pool:
+        return {"best": pool.apply(evaluate, ["gene"])}
+
+if __name__ == "__main__":
+    for scheduler in None, sys.argv[1]:
+        print(compare(run, {"a": {}}, runs=1, scheduler=scheduler).values("a", "best"))
 """
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -44,7 +58,8 @@ def start(tmp_path):
     assert 99 not in [process.returncode for process in processes]
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_results(start, tmp_path):
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(start, tmp_path, monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONHASHSEED", "6640")  # as Dask gives its workers
     card = tmp_path / "scheduler.json"
     start("dask", "scheduler", *LOCAL, "--port", 0, "--scheduler-file", card)
     wait_until(lambda: card.exists() and card.read_text().endswith("}"))
@@ -71,9 +86,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(start, tmp_path):
         local = compare(toy.walk, {"short": settings}, runs=24, jobs=1, out=tmp_path / "local")
     remote = sorted(read_runs(tmp_path / "cluster"), key=operator.itemgetter("seed"))
     for record in (*remote, *local.records["short"]):
-        if record["seed"] == 9:  # whether it saw the file that held it is a matter of timing
-            record["provenance"].pop("files", None)
+        del record["provenance"]
     assert remote == local.records["short"]
+
+    monkeypatch.delitem(ENVIRONMENT, "PYTHONHASHSEED")
+    (tmp_path / "pooled.py").write_text(POOLED)
+    here, there = finish(start("pooled", address))[0].splitlines()
+    assert here == there
 
     # A run past its time limit, and one that Ctrl-C cuts off, leave no process behind.
     (tmp_path / "hold-30").touch()

@@ -138,8 +138,7 @@ def test_a_stopped_command_leaves_no_worker_and_resumes(how, tmp_path):
     for path in *holds, tmp_path / "started":
         path.unlink()
     assert invoke(*options, "--jobs", 1).stdout == invoke("--runs", 6, "--jobs", 1).stdout
-    check, *missing = (seed for seed, _ in toy.started(tmp_path))
-    assert (check < 3, missing) == (True, [3, 4, 5])
+    assert [seed for seed, _ in toy.started(tmp_path)] == [3, 4, 5]
 
 
 def is_alive(process):
@@ -156,4 +155,4 @@ def test_two_commands_on_one_folder(tmp_path):
     (tmp_path / "hold-0").unlink()
     assert [finish(process)[0] for process in processes] == [invoke(*options).stdout] * 2
     lines = (tmp_path / "runs.jsonl").read_text().splitlines()
-    assert sorted(json.loads(line)["seed"] for line in lines) == list(range(40))
+    assert sorted(json.loads(line)["seed"] for line in lines) == sorted([*range(40)] * 2)

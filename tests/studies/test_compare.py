@@ -130,6 +130,7 @@ def test_numpy_values_become_plain_and_the_seed_cannot_be_overwritten():
         ({"timeout": float("nan")}, "timeout must"),
         ({"timeout": "5"}, "timeout must"),
         ({"trust_stored": True, "out": None}, "needs out"),
+        ({"resume": True, "out": None}, "resume needs out"),
     ],
 )
 def test_bad_arguments_are_refused_before_anything_is_written(options, message, tmp_path):

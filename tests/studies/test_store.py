@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 
 from problems.studies import StudyError, compare, read_runs
-from problems.studies._store import Store
 from tests.studies.toy import started, walk
 
 FORMAT_1 = Path(__file__).parent / "format-1"
-FORMAT_2 = Path(__file__).parent / "format-2"
 
 
 def study_in(folder, runs=3, **settings):
@@ -32,7 +30,7 @@ def test_a_line_holds_the_result_all_settings_and_the_format(tmp_path):
     study = study_in(tmp_path, runs=1, rate=0.25)
     line = json.loads((tmp_path / "runs.jsonl").read_text())
     assert line == study.records["a"][0]
-    assert (line["format"], line["seed"], line["generations"]) == (2, 0, 5)
+    assert (line["format"], line["seed"], line["generations"]) == (3, 0, 5)
     defaults = {"operator": "short", "generations": 5}
     assert line["settings"] == {**defaults, "rate": 0.25, "desk": str(tmp_path)}
 
@@ -50,8 +48,9 @@ def test_a_file_cut_anywhere_is_mended(tmp_path):
     first_end = whole.index(b"\n")
     for length in [0, 1, 50, first_end - 1, first_end, first_end + 1, first_end + 9, -2]:
         path.write_bytes(whole[:length])
-        assert study_in(tmp_path, runs=2).records == whole_study.records
-        assert path.read_bytes() == whole
+        assert study_in(tmp_path, runs=2).values("a", "best") == whole_study.values("a", "best")
+        assert stored_seeds(tmp_path) == [0, 1]
+        assert length < first_end or path.read_bytes() == whole
     assert whole[:50] in (tmp_path / "torn-lines.txt").read_bytes().splitlines()
 
 
@@ -71,22 +70,13 @@ def test_different_settings_share_a_folder_unmixed(tmp_path):
     assert (len(started(tmp_path)), len(read_runs(tmp_path))) == (7, 6)
 
 
-def test_two_writers_store_each_run_once(tmp_path):
-    first, second = Store(tmp_path), Store(tmp_path)
-    first.open()
-    second.open()
-    for store, seed in (first, 0), (second, 1), (second, 0), (first, 2), (first, 1):
-        store.add({"format": 1, "run": "f", "settings": {}, "seed": seed})
-    assert stored_seeds(tmp_path) == [0, 1, 2]
-
-
 def run(seed, operator="a", rate=0.5):
     return {"best": 0}
 
 
-@pytest.mark.parametrize(("fixture", "bests"), [(FORMAT_1, [7, 2]), (FORMAT_2, [7, math.inf])])
-def test_each_format_opens_whole_as_an_editor_saved_it(fixture, bests, tmp_path):
-    path = Path(shutil.copy(fixture / "runs.jsonl", tmp_path))
+@pytest.mark.parametrize(("number", "bests"), [(1, [7, 2]), (2, [7, math.inf]), (3, [7, math.inf])])
+def test_each_format_opens_whole_as_an_editor_saved_it(number, bests, tmp_path):
+    path = Path(shutil.copy(FORMAT_1.with_name(f"format-{number}") / "runs.jsonl", tmp_path))
     saved = b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n").strip()
     path.write_bytes(saved)
     stored = read_runs(tmp_path)
@@ -103,13 +93,25 @@ def test_each_format_opens_whole_as_an_editor_saved_it(fixture, bests, tmp_path)
     assert len(read_runs(tmp_path)) == 5
 
 
-def test_format_1_says_why_it_is_not_reused_and_is_not_shared(tmp_path):
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_each_format_resumes_after_a_repeat(number, tmp_path):
+    shutil.copy(FORMAT_1.with_name(f"format-{number}") / "runs.jsonl", tmp_path)
+    stored, calls = read_runs(tmp_path), []
+
+    def run(seed, operator="a", rate=0.5):
+        calls.append(seed)
+        return stored[seed % 2]
+
+    for _ in range(2):
+        study = compare(run, {"a": {}}, runs=3, jobs=1, out=tmp_path, resume=True)
+    assert study.records["a"][:2] == stored
+    assert (len(calls), len(read_runs(tmp_path))) == (3, 3)
+
+
+def test_format_1_has_no_names_and_is_not_shared(tmp_path):
     shutil.copy(FORMAT_1 / "runs.jsonl", tmp_path)
-    twins = compare(
-        run, {"x": {}, "y": {}}, runs=2, jobs=1, out=tmp_path, resume=True, trust_stored=True
-    )
+    twins = compare(run, {"x": {}, "y": {}}, runs=2, jobs=1, out=tmp_path, trust_stored=True)
     assert twins.values("x", "best") == twins.values("y", "best") == [0, 0]
-    assert "x, y: stored by an earlier release" in str(twins)
 
 
 def test_lines_are_strict_json_and_keep_what_is_not_finite(tmp_path):
@@ -136,7 +138,7 @@ def test_a_file_emptied_during_a_study_stays_readable(harm, tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("notes\n", "not a stored run"), ("[1]", "not a stored run"), ('{"format": 3}\n', "format 3")],
+    [("notes\n", "not a stored run"), ("[1]", "not a stored run"), ('{"format": 4}\n', "format 4")],
 )
 def test_a_line_that_cannot_be_read_is_named_and_left(line, message, tmp_path):
     content = (FORMAT_1 / "runs.jsonl").read_text() + line
@@ -144,10 +146,3 @@ def test_a_line_that_cannot_be_read_is_named_and_left(line, message, tmp_path):
     with pytest.raises(StudyError, match=f"line 3: {message}"):
         study_in(tmp_path)
     assert (tmp_path / "runs.jsonl").read_text() == content
-
-
-def test_nothing_is_reused_unasked(tmp_path, capsys):
-    for _ in range(2):
-        compare(walk, {"a": {"desk": str(tmp_path)}}, runs=2, jobs=1, out=tmp_path)
-    assert [seed for seed, _ in started(tmp_path)] == stored_seeds(tmp_path) == [0, 1, 0, 1]
-    assert "pass resume=True" in capsys.readouterr().err

@@ -7,7 +7,7 @@ from deap import gp
 from deap_canonical import canonicalize, rules
 from problems import robot
 from problems.papers._report import Report
-from problems.papers.canonical._protocol import BEST_MIX, CONVENTIONAL, settings
+from problems.papers.canonical._protocol import BEST_MIX, CONVENTIONAL, name, settings
 from problems.robot.experiment import run
 
 _PAPER_TREE_SIZE = 30
@@ -39,7 +39,8 @@ def _evolved_and_canonical(report: Report, world: robot.World) -> None:
 
 
 def _winner(report: Report, world: robot.World, runs: int) -> None:
-    records = report.compare(run, {"best": settings(90, BEST_MIX)}, runs).records["best"]
+    best = name(90, BEST_MIX)  # as in Table 1, whose runs it reuses
+    records = report.compare(run, {best: settings(90, BEST_MIX)}, runs).records[best]
     record = max(records, key=lambda record: record["best"])
     tree = robot.parse(record["program"])
     with report.figure("figure-6", 1, 2, size=(10, 4.8)) as (listing, floor):

@@ -89,7 +89,7 @@ def figure_4(report: Report, scale: Scale) -> None:
     samples = {}
     for operator, cxpb in itertools.product(NAMES, _RATES):
         runs = scale.runs if cxpb == TABLE_1[16][operator].cxpb else scale.figure_4_runs
-        name = f"{NAMES[operator]} at {cxpb}"
+        name = NAMES[operator] if cxpb else "no crossover"  # as in Table 1, whose runs it reuses
         study = report.compare(run, {name: _settings(scale, 16, operator, cxpb)}, runs)
         samples[operator, cxpb] = study.values(name, "best")
     report.table(

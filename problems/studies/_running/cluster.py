@@ -12,7 +12,7 @@ import threading
 import uuid
 from collections.abc import Mapping
 
-from problems.studies._running.packing import Package
+from problems.studies._running.package import Package
 from problems.studies._running.task import Crash, Outcome, Outcomes, Progress, Runs
 from problems.studies._running.worker import Worker
 from problems.studies._store import StudyError

@@ -8,10 +8,11 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from problems.studies._running.packing import Package
-from problems.studies._running.task import Outcomes, Progress, Result, Runs, Task, Watch, attempt
+from problems.studies._running.package import Package
+from problems.studies._running.task import Outcomes, Progress, Runs, Task, attempt
 from problems.studies._running.worker import Worker
 
 _GRACE_SECONDS = 2
@@ -20,17 +21,13 @@ _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 
 
 class InThisProcess:
-    def __init__(self, tasks: Mapping[str, tuple[Task, Watch | None]]) -> None:
+    def __init__(self, tasks: Mapping[str, Task]) -> None:
         self._tasks = tasks
-        self.files_read: dict[str, str] = {}
 
     def carry_out(self, runs: Runs, progress: Progress) -> Outcomes:
         for name, seed in runs:
-            task, watch = self._tasks[name]
             with _insistent_interrupt():
-                outcome = attempt(functools.partial(task, seed, progress), watch)
-            if isinstance(outcome, Result):
-                self.files_read |= outcome.files
+                outcome = attempt(functools.partial(self._tasks[name], seed, progress))
             yield name, seed, outcome
 
     def close(self) -> None:
@@ -71,26 +68,22 @@ class OnWorkers:
         limits = {f"{name}_NUM_THREADS": str(max(cores // count, 1)) for name in _THREAD_LIMITS}
         self._workers = [Worker(limits) for _ in range(count)]
         self._packages, self._timeout = packages, timeout
-        self._threads: list[threading.Thread] = []
+        self._threads = ThreadPoolExecutor(count)
         self._closing = threading.Event()
 
     def carry_out(self, runs: Runs, progress: Progress) -> Outcomes:
         waiting = deque(runs)
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        for worker in self._workers:
-            arguments = worker, waiting, finished, progress
-            thread = threading.Thread(target=self._feed, args=arguments, daemon=True)
-            thread.start()
-            self._threads.append(thread)
+        feed = functools.partial(self._feed, waiting, finished, progress)
+        feeding = self._threads.map(feed, self._workers)
         for _ in runs:
             outcome = _next(finished)
             if isinstance(outcome, Exception):
                 raise outcome
             yield outcome
-        for thread in self._threads:
-            thread.join()
+        list(feeding)  # until each worker is free
 
-    def _feed(self, worker: Worker, waiting: Any, finished: Any, progress: Progress) -> None:
+    def _feed(self, waiting: Any, finished: Any, progress: Progress, worker: Worker) -> None:
         is_cancelled = self._closing.is_set
         while not is_cancelled():
             try:
@@ -106,13 +99,9 @@ class OnWorkers:
 
     def close(self) -> None:
         self._closing.set()
-        for thread in self._threads:
-            thread.join()
-        closers = [threading.Thread(target=w.close, args=[_GRACE_SECONDS]) for w in self._workers]
-        for thread in closers:
-            thread.start()
-        for thread in closers:
-            thread.join()
+        self._threads.shutdown()
+        with ThreadPoolExecutor(len(self._workers)) as closers:
+            closers.map(functools.partial(Worker.close, grace=_GRACE_SECONDS), self._workers)
 
 
 def _next(finished: "queue.SimpleQueue[Any]") -> Any:

@@ -7,12 +7,11 @@ from contextlib import closing
 
 import click
 
-from problems.studies._identity.labels import full_settings
-from problems.studies._identity.reach import Survey
+from problems.studies._labels import full_settings
 from problems.studies._running.cluster import OnCluster
 from problems.studies._running.local import InThisProcess, OnWorkers
-from problems.studies._running.packing import Package
-from problems.studies._running.task import Outcomes, Runs, Task, Watch
+from problems.studies._running.package import packages
+from problems.studies._running.task import Outcomes, Runs, Task
 
 
 class Runner:
@@ -20,14 +19,13 @@ class Runner:
 
     def __init__(
         self,
-        tasks: Mapping[str, tuple[Task, Watch | None]],
-        survey: Survey,
+        tasks: Mapping[str, Task],
         total: int,
         jobs: int | None,
         scheduler: str | None,
         timeout: float | None,
     ) -> None:
-        self._tasks, self._survey, self._total = tasks, survey, total
+        self._tasks, self._total = tasks, total
         self._jobs, self._scheduler, self._timeout = jobs, scheduler, timeout
         self._place: InThisProcess | OnWorkers | OnCluster | None = None
 
@@ -37,8 +35,6 @@ class Runner:
             return
         if self._place is None:
             self._place = self._choose_place()
-            if isinstance(self._place, InThisProcess):
-                self._survey.refresh_functions()
         generations = self._generations_to_count(runs)
         steps = generations or len(runs)
         with click.progressbar(
@@ -62,28 +58,23 @@ class Runner:
     def close(self) -> None:
         if self._place:
             self._place.close()
-        if isinstance(self._place, InThisProcess):
-            self._survey.forgive_changes(self._place.files_read)
 
     def _choose_place(self) -> InThisProcess | OnWorkers | OnCluster:
         if self._scheduler is not None:
-            return OnCluster(self._packages(), self._scheduler, self._timeout)
+            return OnCluster(packages(self._tasks), self._scheduler, self._timeout)
         if self._jobs == 1 and self._timeout is None:
             return InThisProcess(self._tasks)
         import joblib
 
         cores = joblib.cpu_count()
         count = min(self._jobs or cores, self._total)
-        return OnWorkers(self._packages(), count, cores, self._timeout)
-
-    def _packages(self) -> dict[str, Package]:
-        return {name: Package.of(*task, self._survey) for name, task in self._tasks.items()}
+        return OnWorkers(packages(self._tasks), count, cores, self._timeout)
 
     def _generations_to_count(self, runs: Runs) -> int:
         """A lone run moves the bar itself, if it can."""
         if len(runs) > 1 or self._scheduler is not None:
             return 0
-        task, _ = self._tasks[runs[0][0]]
+        task = self._tasks[runs[0][0]]
         generations = full_settings(task.run, task.settings).get("generations")
         progress = inspect.signature(task.run).parameters.get("progress")
         can_report = progress and progress.default is None and "progress" not in task.settings

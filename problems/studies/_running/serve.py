@@ -9,10 +9,9 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable
 from typing import Any
 
-from problems.studies._running.packing import unpack
+from problems.studies._running.package import Package
 from problems.studies._running.task import attempt
 from problems.studies._running.worker import kill_with_children, relay
 from problems.studies._store import Record
@@ -34,20 +33,25 @@ def serve(pipe: Any, lifeline: int | None = None, parents_output: int = 2) -> No
         pickle.dump(message, answers)
         answers.flush()
 
+    prepared: Package | None = None
+
+    def run(seed: int, reports_progress: bool) -> Record:
+        nonlocal prepared
+        if prepared is not package:
+            package.prepare()
+            prepared = package
+        task = package.unpack()
+        answer("started")
+        return task(seed, functools.partial(answer, "progress") if reports_progress else None)
+
     while request := requests.get():
-        new_package, seed, reports_progress = request
+        new_package, *arguments = request
         if new_package:
-            content, watch = new_package.faithful_pickle(), new_package.watch
-        outcome = attempt(functools.partial(_run, content, seed, reports_progress, answer), watch)
+            package: Package = new_package
+        outcome = attempt(functools.partial(run, *arguments))
         with contextlib.suppress(OSError, ValueError):
             sys.stdout.flush()
         answer(outcome)
-
-
-def _run(content: bytes, seed: int, reports: bool, answer: Callable[[str], None]) -> Record:
-    task = unpack(content)  # anew, so that no run sees what the last one changed
-    answer("started")
-    return task(seed, functools.partial(answer, "progress") if reports else None)
 
 
 def _listen(pipe: Any, requests: "queue.SimpleQueue[Any]") -> None:

@@ -6,25 +6,14 @@ import numbers
 import random
 import traceback
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from problems.studies._identity.libraries import versions
-from problems.studies._identity.objects import SEEDED_GENERATORS
-from problems.studies._identity.watch import FileWatch
+from problems.studies._running.packing import SEEDED_GENERATORS
 from problems.studies._statistics import is_solved
 from problems.studies._store import Record
-
-
-@dataclass(frozen=True)
-class Result:
-    """A run's record and, if it is to be stored, the files and libraries that it used."""
-
-    record: Record
-    files: dict[str, str] = field(default_factory=dict)
-    libraries: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -39,7 +28,7 @@ class Crash:
         return cls(f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 
 
-Outcome = Result | Crash
+Outcome = Record | Crash
 Progress = Callable[[], Any] | None
 Runs = Sequence[tuple[str, int]]  # a configuration's name and a seed
 Outcomes = Generator[tuple[str, int, Outcome], None, None]
@@ -66,22 +55,9 @@ class Task:
             np.random.set_state(numpy_state)
 
 
-@dataclass(frozen=True)
-class Watch:
-    """What to look out for during a run that is to be stored."""
-
-    named_files: Sequence[str]
-    libraries: frozenset[str]
-
-
-def attempt(run: Callable[[], Record], watch: Watch | None) -> Outcome:
+def attempt(run: Callable[[], Record]) -> Outcome:
     try:
-        if watch is None:
-            return Result(run())
-        files = FileWatch(watch.named_files, imports_by_name="importlib" in watch.libraries)
-        with files.watching():
-            record = run()
-        return Result(record, files.files(), versions(watch.libraries))
+        return run()
     except KeyboardInterrupt:
         raise
     except BaseException as error:

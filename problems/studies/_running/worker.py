@@ -1,7 +1,7 @@
 """A process that carries out runs one at a time, as seen from its parent. ``serve`` is its side.
 
-Not a pool from multiprocessing or joblib: one crash breaks those, they cannot stop one run, and
-a Dask worker, which is a daemon process, may not have one.
+Not a pool from multiprocessing, loky or Pebble: none of them can start in a Dask worker, which is a
+daemon process, and when they stop a run they leave the processes that it started.
 """
 
 import contextlib
@@ -18,13 +18,13 @@ import uuid
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from problems.studies._running.packing import Package
+from problems.studies._running.package import Package
 from problems.studies._running.task import Crash, Outcome, Progress
 
 _POLL_SECONDS = 0.05
 _START = (
     "import os, pickle, sys; pipe = os.fdopen(os.dup(0), 'rb'); "
-    "sys.path, sys.argv, given = pickle.load(pipe); "
+    "sys.path, given = pickle.load(pipe); "
     "from problems.studies._running.serve import serve; serve(pipe, *given)"
 )
 
@@ -33,8 +33,9 @@ class Worker:
     """Starts with its first run, and again after a run that it did not survive."""
 
     def __init__(self, defaults: Mapping[str, str] | None = None) -> None:
-        # With one hash seed, a run that walks a set of strings repeats in every worker.
-        self._environment = {"PYTHONHASHSEED": "0", **(defaults or {}), **os.environ}
+        # With one hash seed, a run that walks a set of strings repeats in every worker. The
+        # environment has no say, since Dask writes a seed of its own there, even in the caller's.
+        self._environment = {**(defaults or {}), **os.environ, "PYTHONHASHSEED": "0"}
         self._process: subprocess.Popen[bytes] | None = None
         self._package_id: uuid.UUID | None = None  # of the one that the process holds
 
@@ -111,7 +112,7 @@ class Worker:
         self._package_id = None
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=relay, args=(process.stdout, self._answers), daemon=True).start()
-        self._send((sys.path, sys.argv, given))
+        self._send((sys.path, given))
         return process
 
     def _send(self, request: Any) -> None:
