@@ -30,6 +30,7 @@ _ESCAPES = str.maketrans(
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _NUMBER = re.compile(r"(-?)(inf|[\d.]+)(?:e([+-]\d+))?")
+_MARK = re.compile(r"(?<= )[+-]$")
 
 
 def latex_text(text: str) -> str:
@@ -38,7 +39,7 @@ def latex_text(text: str) -> str:
 
 def latex_figures(text: str) -> str:
     """With true minus signs, powers of ten and infinities."""
-    return _NUMBER.sub(_number, text.translate(_ESCAPES))
+    return _MARK.sub(r"$\g<0>$", _NUMBER.sub(_number, text.translate(_ESCAPES)))
 
 
 def _number(match: re.Match[str]) -> str:

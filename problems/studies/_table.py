@@ -40,6 +40,10 @@ class Figures(str):
     """A cell of numbers such as ``-1.5 (0.2)``, which LaTeX sets as numbers and not as a name."""
 
 
+class Bold(Figures):
+    """Such a cell in bold, or between stars in plain text."""
+
+
 @dataclass(frozen=True, repr=False)
 class Table:
     """Rows of text and numbers. Markup and spreadsheet formulas in the text are escaped.
@@ -59,11 +63,11 @@ class Table:
     plain: "Table | None" = None
 
     def __repr__(self) -> str:
-        return "\n".join("  ".join(row).rstrip() for row in self._padded(cell))
+        return "\n".join("  ".join(row).rstrip() for row in self._padded(_text_cell))
 
     def markdown(self) -> str:
         """A Markdown table."""
-        rows = self._padded(lambda value: _MARKUP.sub(r"\\\g<0>", cell(value)))
+        rows = self._padded(_markdown_cell)
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     def csv(self) -> str:
@@ -96,7 +100,7 @@ class Table:
 
         def line(row: Sequence[Any], tag: str) -> str:
             cells = (
-                f'<{tag} style="text-align: {side}">{html.escape(cell(value))}</{tag}>'
+                f'<{tag} style="text-align: {side}">{_html_cell(value)}</{tag}>'
                 for value, side in zip(row, sides, strict=True)
             )
             return f"<tr>{''.join(cells)}</tr>"
@@ -144,6 +148,20 @@ FORMATS: dict[str, Callable[[Table], str]] = {
 }
 
 
+def _text_cell(value: Any) -> str:
+    return f"*{value}*" if isinstance(value, Bold) else cell(value)
+
+
+def _markdown_cell(value: Any) -> str:
+    text = _MARKUP.sub(r"\\\g<0>", cell(value))
+    return f"**{text}**" if isinstance(value, Bold) else text
+
+
+def _html_cell(value: Any) -> str:
+    text = html.escape(cell(value))
+    return f"<b>{text}</b>" if isinstance(value, Bold) else text
+
+
 def _csv_cell(value: Any) -> Any:
     if _is_missing(value):
         return ""
@@ -157,4 +175,6 @@ def _is_number(value: Any) -> bool:
 def _latex_cell(value: Any) -> str:
     if _is_missing(value):
         return "--"
+    if isinstance(value, Bold):
+        return rf"\textbf{{\boldmath {latex_figures(value)}}}"
     return latex_figures(cell(value)) if _is_number(value) else latex_text(cell(value))

@@ -1,0 +1,104 @@
+"""The table that a paper prints: problems by methods, with the best in bold and marks for tests."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from problems.studies._statistics import is_solved, mean_and_deviation, median, why_no_figure
+from problems.studies._study import Study
+from problems.studies._table import Bold, Figures, Table, cell
+from problems.studies._tables import compared
+
+_OUTCOMES = {"wins": 1, "ties": 0, "losses": -1}
+_MARKS: dict[Any, str] = {1: " +", -1: " -"}
+
+
+@dataclass
+class _Entry:
+    """One method on one problem. CSV gets its ``numbers``, in place of text, bold and marks."""
+
+    text: str
+    score: float
+    numbers: dict[str, float]
+
+    def shown(self) -> str | None:
+        if math.isnan(self.score):
+            return self.text or None
+        kind = Bold if self.numbers["is best"] else Figures
+        return kind(self.text + _MARKS.get(self.numbers.get("outcome"), ""))
+
+
+def paper_table(
+    studies: Mapping[str, Study],
+    field: str,
+    sign: int,
+    baseline: str | None,
+    average: str,
+    alpha: float,
+) -> Table:
+    methods = list(dict.fromkeys(name for study in studies.values() for name in study.records))
+    rows = {}
+    for problem, study in studies.items():
+        row = rows[problem] = {name: _entry(study, name, field, average) for name in methods}
+        scored = [entry for entry in row.values() if not math.isnan(entry.score)]
+        for entry in scored:
+            entry.numbers["is best"] = int(
+                all(sign * entry.score >= sign * e.score for e in scored)
+            )
+        for test in compared(study.records, [field], baseline) if baseline in study.records else ():
+            if not math.isnan(p := test["Holm p"]):  # or it is neither a win, a tie nor a loss
+                lead = sign if test["A"] > 0.5 else -sign
+                row[test["first"]].numbers |= {"Holm p": p, "outcome": lead if p < alpha else 0}
+    shown = [[problem, *(entry.shown() for entry in row.values())] for problem, row in rows.items()]
+    plain: list[tuple[str, dict[str, Any]]] = [
+        (problem, {name: row[name].numbers for name in row}) for problem, row in rows.items()
+    ]
+    if baseline is not None:
+        outcomes = {
+            name: [row[name].numbers.get("outcome") for row in rows.values()]
+            for name in methods
+            if name != baseline
+        }
+        tallies = [_tally(outcomes[name]) if name in outcomes else "baseline" for name in methods]
+        shown.append(["/".join(_OUTCOMES), *tallies])
+        for label, outcome in _OUTCOMES.items():
+            counts = {name: {"outcome": outcomes[name].count(outcome)} for name in outcomes}
+            plain.append((label, counts))
+    return Table(["problem", *methods], shown, _plain_table(plain, methods))
+
+
+def _entry(study: Study, name: str, field: str, average: str) -> _Entry:
+    values = study.values(name, field) if name in study.records else []
+    if not values:
+        text, numbers = "", {}
+    elif field == "solved":
+        values = [is_solved(run) for run in study.records[name]]
+        text, numbers = f"{sum(values)} of {len(values)}", {"rate": sum(values) / len(values)}
+    elif average == "mean":
+        numbers = dict(zip(("mean", "sd"), mean_and_deviation(values)))
+        text = "{} ({})".format(*map(cell, numbers.values()))
+    else:
+        numbers = {"median": median(values), "least": min(values), "most": max(values)}
+        text = "{} ({} to {})".format(*map(cell, numbers.values()))
+    score = next(iter(numbers.values()), math.nan)
+    if math.isnan(score):
+        text, numbers = why_no_figure(values), dict.fromkeys(numbers, math.nan)
+    numbers["runs"] = len(values)
+    if failed := sum(failure.name == name for failure in study.failures):
+        text, numbers["failed"] = ", ".join(filter(None, [text, f"{failed} failed"])), failed
+    return _Entry(text, score, numbers)
+
+
+def _tally(outcomes: list[Any]) -> Figures:
+    return Figures("/".join(str(outcomes.count(outcome)) for outcome in _OUTCOMES.values()))
+
+
+def _plain_table(rows: list[tuple[str, dict[str, Any]]], methods: list[str]) -> Table:
+    columns = dict.fromkeys(
+        (name, part) for name in methods for _, row in rows for part in row.get(name, ())
+    )
+    return Table(
+        ["problem", *(f"{name} {part}" for name, part in columns)],
+        [[label, *(row.get(name, {}).get(part) for name, part in columns)] for label, row in rows],
+    )
