@@ -14,8 +14,8 @@ _SETTINGS = [(0.5, 0.2, 7), (0.8, 0.1, 7), (0.9, 0.9, 3), (0.5, 0.8, 3), (0.5, 0
 
 def tuned_subtree(
     run: Callable[..., Any], fixed: dict[str, Any], runs: int, options: dict[str, Any]
-) -> tuple[str, dict[str, Any]]:
-    """The settings with the best mean result, and then the fewest evaluations, and their name."""
+) -> dict[str, Any]:
+    """The settings with the best mean result, and then the fewest evaluations. Prints them."""
     candidates = {
         f"subtree {rates}": fixed
         | {"operator": "subtree"}
@@ -27,4 +27,6 @@ def tuned_subtree(
     def merit(name: str) -> tuple[float, float]:
         return trial.summary(name).best_mean, -statistics.mean(trial.values(name, "evaluations"))
 
-    return max(candidates.items(), key=lambda item: merit(item[0]))
+    winner = max(candidates, key=merit)
+    print(f"{fixed}: {winner} as cxpb, mutpb and tournament", flush=True)
+    return candidates[winner]

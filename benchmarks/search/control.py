@@ -11,11 +11,13 @@ from deap import algorithms, base, gp
 
 from benchmarks._size import compare, sized
 from benchmarks.search._control_problems import TASKS, Control, control, count_tests
+from benchmarks.search._show import show
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from deap_canonical import genRules
 from problems._individuals import TreeMax
 from problems.cli._options import FOLDER, jobs_option
 from problems.search.trees import register_operators
+from problems.studies import Grid
 
 _RUNS, _TUNING_RUNS = 20, 3
 _EPISODES, _TEST_EPISODES = sized((50_000, 100), (1300, 1))
@@ -100,15 +102,16 @@ def run(
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(tasks: tuple[str, ...], **options: Any) -> None:
     """One recipe of rule operators for all tasks, beside subtree operators tuned to each."""
+    studies = {}
     for task in tasks or TASKS:
-        name, subtree = tuned_subtree(run, {"task": task}, _TUNING_RUNS, options)
-        configurations = {"rules": {"task": task, "operator": "rules"}, name: subtree}
-        study = compare(run, configurations, runs=_RUNS, seed=FIRST_SEED, **options)
-        click.echo(f"\n{task} (cxpb, mutpb, tournament)\n\n{study.text('tests', 'cpu')}")
-        for name in configurations:
-            for field in ("best", "tests", "evaluations", "episodes"):
-                low, *_, high = values = sorted(study.values(name, field))
-                click.echo(f"{name}: {field} {statistics.median(values):g} ({low:g} to {high:g})")
+        subtree = tuned_subtree(run, {"task": task}, _TUNING_RUNS, options)
+        configurations = {"rules": {"task": task, "operator": "rules"}, "subtree": subtree}
+        studies[task] = compare(run, configurations, runs=_RUNS, seed=FIRST_SEED, **options)
+    grid = Grid(studies)
+    for field in ("best", "tests", "cpu", "evaluations", "episodes"):
+        table = grid.table(field, maximise=field == "best", baseline="subtree", average="median")
+        show(f"Median {field}", table)
+    show("Tests", grid.tests("best", baseline="subtree"))
 
 
 if __name__ == "__main__":

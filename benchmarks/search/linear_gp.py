@@ -4,16 +4,16 @@ Each method's settings are the best of five that were tried on the seeds 0 to 7.
 segments joins two that lost there.
 """
 
-import statistics
 from typing import Any
 
 import click
 
 from benchmarks._size import compare
+from benchmarks.search._show import show
 from problems.cli._options import FOLDER, jobs_option
 from problems.parity import experiment as parity
 from problems.regression import experiment as regression
-from problems.studies import Study, Table
+from problems.studies import Grid
 
 _FRESH_SEED, _RUNS = 1000, 35
 _STANDARD = "standard crossover"
@@ -41,30 +41,26 @@ _PROBLEMS: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _row(study: Study, method: str, error: str) -> list[Any]:
-    """Held-out errors can be infinite, so theirs is the median. Parity's is the mean."""
-    average = statistics.mean if error == "best" else statistics.median
-    summary = study.summary(method)
-    return [
-        method,
-        f"{average(study.values(method, error)):.3g}",
-        None if method == _STANDARD else f"{study.test(method, _STANDARD, error).rank:.2g}",
-        summary.solved,
-        round(summary.size_mean),
-    ]
-
-
 @click.command()
 @jobs_option
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(**options: Any) -> None:
     """Print each method's error, its rank test against standard crossover, and its size."""
     options["tiny"] = {"population": 10, "generations": 1}
+    by_error: dict[str, Any] = {"test_error": {}, "best": {}}
     for name, (problem, run, methods, error) in _PROBLEMS.items():
         configurations = {method: problem | settings for method, settings in methods.items()}
-        study = compare(run, configurations, runs=_RUNS, seed=_FRESH_SEED, **options)
-        rows = [_row(study, method, error) for method in methods]
-        click.echo(f"\n{Table([name, 'error', 'p', 'solved', 'size'], rows).markdown()}")
+        by_error[error][name] = compare(
+            run, configurations, runs=_RUNS, seed=_FRESH_SEED, **options
+        )
+    # Held-out errors can be infinite, so theirs is the median.
+    for error, average in ("test_error", "median"), ("best", "mean"):
+        grid = Grid(by_error[error])
+        errors = grid.table(error, maximise=False, baseline=_STANDARD, average=average)
+        show(f"Error ({average})", errors)
+        show("Tests", grid.tests(error, baseline=_STANDARD))
+        show("Runs solved", grid.table("solved", maximise=True, baseline=_STANDARD))
+        show("Mean size", grid.table("size", maximise=False, baseline=_STANDARD))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
 """Other readings of the MHC paper: ``python -m benchmarks.search.mhc_readings PROBLEM``."""
 
-from statistics import fmean
 from typing import Any
 
 import click
 
 from benchmarks._size import compare
+from benchmarks.search._show import show
 from problems.cli._options import FOLDER, jobs_option
 from problems.hdf import experiment as hdf
-from problems.papers._cells import mean_cell
 from problems.papers.mhc._protocol import TABLE_1
 from problems.royal_road import experiment as royal_road
-from problems.studies import Study, Table
+from problems.studies import Grid
 
 Settings = dict[str, Any]
 _HDF_RUNS, _ROAD_RUNS = 12, 20
@@ -35,34 +34,27 @@ def _pair(sc_rate: float, mhc_rate: float, **settings: Any) -> dict[str, Setting
     }
 
 
-def _means(study: Study, field: str) -> list[str]:
-    return [f"{fmean(study.values(name, field)):.1f}" for name in study.records]
-
-
-def _hdf(options: Settings) -> Table:
+def _hdf(options: Settings) -> None:
     readings = _readings(0.3) | {
         "a child replaces the worst of 100": {"loser_tournament": 100},
         "a generation is 2,000 children": {"generations": 100},
     }
-    rows = []
+    studies = {}
     for reading, changes in readings.items():
         pair = _pair(0.15, 1.0, **{"generations": 50, **changes})
-        study = compare(hdf.run, pair, runs=_HDF_RUNS, **options)
-        rows.append(
-            [reading, *(study.summary(name).solved for name in pair), *_means(study, "best")]
-        )
-    return Table(["reading", "solved, SC", "MHC2", "mean distance, SC", "MHC2"], rows)
+        studies[reading] = compare(hdf.run, pair, runs=_HDF_RUNS, **options)
+    show("Runs solved", Grid(studies).table("solved", maximise=True, baseline="SC"))
+    show("Mean distance", Grid(studies).table("best", maximise=False, baseline="SC"))
 
 
-def _royal_road(options: Settings) -> Table:
+def _royal_road(options: Settings) -> None:
     rates = TABLE_1[16]["sc"].cxpb, TABLE_1[16]["mhc2"].cxpb
-    rows = []
+    studies = {}
     for reading, changes in _readings(0.9).items():
         pair = _pair(*rates, n=16, count_events=True, **changes)
-        study = compare(royal_road.run, pair, runs=_ROAD_RUNS, **options)
-        blocks = [mean_cell(study.values(name, "blocks"), 1) for name in pair]
-        rows.append([reading, *blocks, *_means(study, "size")])
-    return Table(["reading", "blocks, SC", "MHC2", "size, SC", "MHC2"], rows)
+        studies[reading] = compare(royal_road.run, pair, runs=_ROAD_RUNS, **options)
+    show("Mean blocks", Grid(studies).table("blocks", maximise=True, baseline="SC"))
+    show("Mean size", Grid(studies).table("size", maximise=False, baseline="SC"))
 
 
 @click.command()
@@ -71,7 +63,7 @@ def _royal_road(options: Settings) -> Table:
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(problem: str, **options: Any) -> None:
     options["tiny"] = {"population": 10, "generations": 1}
-    click.echo((_hdf if problem == "hdf" else _royal_road)(options).markdown())
+    (_hdf if problem == "hdf" else _royal_road)(options)
 
 
 if __name__ == "__main__":

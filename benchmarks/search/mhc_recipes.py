@@ -1,14 +1,15 @@
 """Tuned MHC beside tuned baselines: ``python -m benchmarks.search.mhc_recipes PROBLEM``."""
 
-from statistics import fmean
 from typing import Any
 
 import click
 
 from benchmarks._size import compare
+from benchmarks.search._show import show
 from problems.cli._options import FOLDER, jobs_option
 from problems.hdf import experiment as hdf
 from problems.royal_road import experiment as royal_road
+from problems.studies import Grid
 
 _RUNS, _FRESH_SEED = 35, 2000  # tuning used seeds from 1000 to 1003, and 0 to 5
 _ROAD_CHILDREN = 400_000
@@ -38,16 +39,19 @@ def main(problem: str, **options: Any) -> None:
     options.update(runs=_RUNS, seed=_FRESH_SEED, tiny={"population": 10, "generations": 1})
     if problem == "hdf":
         study = compare(hdf.run, _HDF, **options)
-        click.echo(study.text("generations"))
+        table = Grid({problem: study}).table("generations", maximise=False, average="median")
+        show("Median generations", table)
+        show("Summary", study.table())
+        show("Tests", study.tests("generations", baseline="MHC2"))
         return
     configurations = {
         name: {"n": 16, "generations": _ROAD_CHILDREN // settings["population"], **settings}
         for name, settings in _ROAD.items()
     }
     study = compare(royal_road.run, configurations, **options)
-    click.echo(study.text())
-    for name in configurations:
-        click.echo(f"{name}: {fmean(study.values(name, 'blocks')):.2f} blocks")
+    show("Mean blocks", Grid({problem: study}).table("blocks", maximise=True, baseline="MHC2"))
+    show("Summary", study.table())
+    show("Tests", study.tests("solved", "evaluations", baseline="MHC2"))
 
 
 if __name__ == "__main__":

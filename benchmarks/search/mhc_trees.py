@@ -18,9 +18,11 @@ from deap import algorithms, base, gp, tools
 
 from benchmarks._interpreter import interpret
 from benchmarks._size import compare, sized
+from benchmarks.search._show import show
 from deap_mhc import cxMHC
 from problems._individuals import TreeMin
 from problems.cli._options import FOLDER, jobs_option
+from problems.studies import Grid
 
 _POPULATION, _EVALUATIONS, _MAX_HEIGHT = *sized((300, 8000), (10, 30)), 17
 _TUNING_RUNS, _FRESH_SEED, _RUNS = 20, 1000, 35
@@ -135,6 +137,7 @@ def run(seed: int, *, problem: str, method: str, cxpb: float, mutpb: float) -> d
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
 def main(**options: Any) -> None:
     """Tune each method by its mean evaluations spent, then compare them on fresh seeds."""
+    studies = {}
     for problem in _PROBLEMS:
         tuned = {}
         for method, mate in _METHODS.items():
@@ -152,9 +155,14 @@ def main(**options: Any) -> None:
                 name: statistics.mean(trial.values(name, "evaluations")) for name in candidates
             }
             winner = min(spent, key=spent.__getitem__)
-            tuned[winner] = candidates[winner]
-        study = compare(run, tuned, runs=_RUNS, seed=_FRESH_SEED, **options)
-        click.echo(f"\n{problem} (method, cxpb, mutpb)\n\n{study}")
+            click.echo(f"{problem}: {winner} as method, cxpb and mutpb")
+            tuned[method] = candidates[winner]
+        studies[problem] = compare(run, tuned, runs=_RUNS, seed=_FRESH_SEED, **options)
+    grid = Grid(studies)
+    show("Runs solved", grid.table("solved", maximise=True, baseline="cxOnePoint"))
+    for field in ("best", "evaluations", "size"):
+        show(f"Mean {field}", grid.table(field, maximise=False, baseline="cxOnePoint"))
+    show("Tests", grid.tests(baseline="cxOnePoint"))
 
 
 if __name__ == "__main__":

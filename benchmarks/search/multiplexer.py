@@ -1,6 +1,5 @@
 """Guided operators on large multiplexers: ``python -m benchmarks.search.multiplexer``."""
 
-import statistics
 import time
 from functools import partial
 from typing import Any
@@ -9,7 +8,9 @@ import click
 import numpy as np
 
 from benchmarks._size import sized
+from benchmarks.search._show import show
 from problems.multiplexer import PRICE, Multiplexer, experiment
+from problems.studies import Grid, Study, Table
 
 run = partial(experiment.run, **sized({}, {"evaluations": 400, "rows": 100}))
 
@@ -25,24 +26,17 @@ _ITERATIONS = (15_000, 30_000)
 _ROWS_FOR_EXSTRACS = 5000  # it predicts too slowly for 100,000
 
 
-def _report(name: str, records: list[dict[str, Any]]) -> None:
-    def median(field: str) -> float:
-        return statistics.median(record[field] for record in records)
-
-    click.echo(
-        f"{name}: {sum(record['solved'] for record in records)} of {len(records)} solved; unseen "
-        f"median {median('unseen_accuracy'):.3%}, least "
-        f"{min(record['unseen_accuracy'] for record in records):.3%}; evaluations median "
-        f"{median('evaluations'):,.0f}, most {max(record['evaluations'] for record in records):,}; "
-        f"{median('search_seconds'):.2f} CPU s; {median('tests'):g} tests; "
-        f"height at most {max(record['height'] for record in records)}"
-    )
+def _report(method: str, records: dict[int, list[dict[str, Any]]]) -> None:
+    grid = Grid({f"{bits} bits": Study({method: runs}) for bits, runs in records.items()})
+    show("Runs solved", grid.table("solved", maximise=True))
+    for field in ("unseen_accuracy", "evaluations", "search_seconds", "tests", "height"):
+        table = grid.table(field, maximise=field == "unseen_accuracy", average="median")
+        show(f"Median {field}", table)
 
 
 def _guided() -> None:
     run(_TUNING_SEED)  # loads the kernels
-    for bits, seeds in _SEEDS.items():
-        _report(f"guided, {bits} bits", [run(seed, bits=bits) for seed in seeds])
+    _report("guided", {bits: [run(seed, bits=bits) for seed in _SEEDS[bits]] for bits in _SEEDS})
 
 
 def _subtree() -> None:
@@ -50,15 +44,16 @@ def _subtree() -> None:
         return run(_TUNING_SEED, operator="subtree", **settings)["unseen_accuracy"]
 
     best = max(_SUBTREE_SETTINGS, key=merit)
-    for bits in _SEEDS:
-        records = [run(seed, operator="subtree", bits=bits, **best) for seed in range(_PEER_RUNS)]
-        _report(f"subtree {best}, {bits} bits", records)
+    tuned = partial(run, operator="subtree", **best)
+    records = {bits: [tuned(seed, bits=bits) for seed in range(_PEER_RUNS)] for bits in _SEEDS}
+    _report(f"subtree {best}", records)
 
 
 def _exstracs() -> None:
     """Ever longer runs, until one is right on every unseen row. Only that one's time counts."""
     from skExSTraCS import ExSTraCS
 
+    rows = []
     for seed in range(_PEER_RUNS):
         problem = Multiplexer(20, seed=seed)
         X, y = (each.astype(float) for each in problem.training())
@@ -70,12 +65,10 @@ def _exstracs() -> None:
                 time.process_time() - started,
                 np.mean(model.predict(unseen) == wanted),
             )
-            click.echo(
-                f"ExSTraCS, seed {seed}, {iterations:,} iterations: {accuracy:.2%} unseen, "
-                f"{seconds:.1f} CPU s, {len(model.population.popSet)} rules"
-            )
+            rows.append([seed, iterations, accuracy, seconds, len(model.population.popSet)])
             if accuracy == 1:
                 break
+    show("ExSTraCS", Table(["seed", "iterations", "unseen accuracy", "CPU s", "rules"], rows))
 
 
 _PARTS = {"guided": _guided, "subtree": _subtree, "exstracs": _exstracs}

@@ -1,8 +1,8 @@
 """Rule operators beside subtree operators: ``python -m benchmarks.search.rules``."""
 
 import random
-import statistics
 import time
+from functools import partial
 from typing import Any
 
 import click
@@ -10,6 +10,7 @@ from deap import algorithms, base, gp, tools
 
 from benchmarks._size import compare, sized
 from benchmarks.search import _rule_problems
+from benchmarks.search._show import show
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from problems import robot
 from problems._individuals import TreeMax
@@ -17,6 +18,7 @@ from problems.cli._options import FOLDER, jobs_option
 from problems.robot import experiment as robot_experiment
 from problems.search.record import Recorder
 from problems.search.trees import RECIPES, evolve, register_operators
+from problems.studies import Grid
 
 # For each row: its runs, and the settings that both sides share.
 _ROWS: dict[str, tuple[int, dict[str, Any]]] = {
@@ -86,19 +88,26 @@ def _other_problem(
 def main(rows: tuple[str, ...], **options: Any) -> None:
     """One recipe of rule operators for all problems, beside subtree operators tuned to each."""
     options["tiny"] = {"population": 8, "generations": 1}
+    studies = {}
     for row in rows or _ROWS:
         runs, shared = _ROWS[row]
-        name, subtree = tuned_subtree(run, shared, _TUNING_RUNS, options)
-        configurations = {"rules": shared | {"operator": "rules"}, name: subtree}
-        fields = ["cpu"]
+        subtree = tuned_subtree(run, shared, _TUNING_RUNS, options)
+        configurations = {"rules": shared | {"operator": "rules"}, "subtree": subtree}
         if row in _rule_problems.TABLES:
             configurations["rules, samples"] = configurations["rules"] | {"samples": True}
-            fields.append("test")
-        study = compare(run, configurations, runs=runs, seed=FIRST_SEED, **options)
-        click.echo(f"\n{row} (cxpb, mutpb, tournament)\n\n{study.text(*fields)}")
-        for name in configurations:
-            medians = [statistics.median(study.values(name, f)) for f in ("generations", "size")]
-            click.echo(f"{name}: median generation {medians[0]:g}, median size {medians[1]:g}")
+        studies[row] = compare(run, configurations, runs=runs, seed=FIRST_SEED, **options)
+    grid = Grid(studies)
+    table = partial(grid.table, baseline="subtree")
+    show("Runs solved", table("solved", maximise=True))
+    show("Mean best fitness", table("best", maximise=True))
+    for field in ("generations", "size", "cpu"):
+        show(f"Median {field}", table(field, maximise=False, average="median"))
+    show("Tests", grid.tests("solved", "best", baseline="subtree"))
+    if tables := {row: studies[row] for row in studies if row in _rule_problems.TABLES}:
+        grid = Grid(tables)
+        accuracy = grid.table("test", maximise=True, baseline="subtree", average="median")
+        show("Median test accuracy", accuracy)
+        show("Tests", grid.tests("test", baseline="subtree"))
 
 
 if __name__ == "__main__":

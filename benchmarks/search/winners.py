@@ -1,7 +1,6 @@
 """How far `simplify` cuts the winners of stock runs: ``python -m benchmarks.search.winners``."""
 
 import random
-import statistics
 import time
 from functools import partial
 from typing import Any
@@ -11,12 +10,13 @@ from deap import algorithms, base, gp, tools
 
 from benchmarks._size import sized
 from benchmarks.search._rule_problems import multiplexer
+from benchmarks.search._show import show
 from benchmarks.simplify import LOGIC, PSET, simplify_logic, to_sympy
 from deap_canonical import rules, simplify
 from problems import robot
 from problems._individuals import TreeMax
 from problems.robot.experiment import run
-from problems.studies import Table
+from problems.studies import Grid, Study
 
 _SEEDS = range(sized(30, 1))
 
@@ -38,32 +38,31 @@ def _sympy_size(formula: Any) -> int:
     return sum(max(1, len(each.args) - 1) for each in sympy.preorder_traversal(formula))
 
 
-def _row(name: str, trees: list[Any], shrink: Any, inputs: list[Any], size_of: Any) -> list[Any]:
-    sizes, seconds = [], []
-    for each in inputs:
+def _shrunk(trees: list[Any], shrink: Any, inputs: list[Any], size_of: Any) -> list[dict[str, Any]]:
+    records = []
+    for tree, each in zip(trees, inputs):
         started = time.process_time()
         result = shrink(each)
-        seconds.append(time.process_time() - started)
-        sizes.append(size_of(result))
-    cuts = [len(tree) / size for tree, size in zip(trees, sizes)]
-    columns = [list(map(len, trees)), sizes, cuts, [1000 * each for each in seconds]]
-    return [name, *(f"{statistics.median(column):.4g}" for column in columns)]
+        ms, after = 1000 * (time.process_time() - started), size_of(result)
+        records.append({"nodes": len(tree), "after": after, "cut": len(tree) / after, "ms": ms})
+    return records
 
 
 def main() -> None:
     trees = [_multiplexer_winner(seed) for seed in _SEEDS]
-    formulas = list(map(to_sympy, trees))
-    rows = [
-        _row("multiplexer, simplify", trees, partial(simplify, logic=LOGIC), trees, len),
-        _row("multiplexer, simplify_logic", trees, simplify_logic, formulas, _sympy_size),
-    ]
+    ours = _shrunk(trees, partial(simplify, logic=LOGIC), trees, len)
+    theirs = _shrunk(trees, simplify_logic, list(map(to_sympy, trees)), _sympy_size)
+    studies = {"multiplexer": Study({"simplify": ours, "simplify_logic": theirs})}
     logic, budget = robot.load().logic, sized({}, {"population": 8, "generations": 1})
     for operator in ("subtree", "paper"):
         trees = [robot.parse(run(seed, operator=operator, **budget)["program"]) for seed in _SEEDS]
-        rows.append(_row(f"robot, {operator}", trees, partial(simplify, logic=logic), trees, len))
-        counts = [len(rules(tree, logic=logic).rows) for tree in trees]
-        print(f"robot, {operator}: median {statistics.median(counts)} rules, most {max(counts)}")
-    print(Table(["winners (medians)", "nodes", "after", "cut", "ms"], rows))
+        records = _shrunk(trees, partial(simplify, logic=logic), trees, len)
+        for record, tree in zip(records, trees):
+            record["rules"] = len(rules(tree, logic=logic).rows)
+        studies[f"robot, {operator}"] = Study({"simplify": records})
+    for field in ("nodes", "after", "cut", "ms", "rules"):
+        table = Grid(studies).table(field, maximise=field == "cut", average="median")
+        show(f"Median {field}", table)
 
 
 if __name__ == "__main__":
