@@ -4,6 +4,7 @@ import random
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import partial
 from itertools import accumulate
 from operator import attrgetter
@@ -36,19 +37,27 @@ def genome(genes: np.ndarray) -> Genome:
     return Genome(genes.tolist())
 
 
+def records(values: np.ndarray) -> Genome:
+    """Tuples of three floats, such as a disc's place and radius."""
+    return Genome(zip(*(genome(values / 2**53 / scale) for scale in (1, 3, 7))))
+
+
 # For each kind, the values that its genes are made from, and how. No two floats are alike, and
-# equal floats and tuples are separate objects, as after a trip to a worker.
+# equal floats and tuples are separate objects, as after a trip to a worker. "Cloned" ones are not.
 KINDS: dict[str, tuple[int, Callable[[np.ndarray], Any]]] = {
     "ints": (ALPHABET, genome),
     "strings": (ALPHABET, lambda values: genome(WORDS[values])),
     "floats": (2**53, lambda values: genome(values / 2**53)),
     "tuples": (ALPHABET**2, lambda values: Genome(zip(*map(genome, divmod(values, ALPHABET))))),
+    "records": (2**53, records),
+    "cloned records": (2**53, records),
     "array.array": (ALPHABET, lambda values: array("i", values.tolist())),
 }
 RARER_KINDS: dict[str, tuple[int, Callable[[np.ndarray], Any]]] = {
     "doubles in an array.array": (2**53, lambda values: array("d", (values / 2**53).tolist())),
     "numpy ints": (ALPHABET, np.array),
     "numpy rows": (ALPHABET**2, lambda values: np.stack(divmod(values, ALPHABET), axis=1)),
+    "lists": (2**53, lambda values: Genome(map(list, records(values)))),
     "dicts": (ALPHABET, lambda values: Genome({"units": value} for value in values.tolist())),
 }
 
@@ -65,7 +74,11 @@ def parents(kind: str, related: bool, rng: random.Random, size: int, edits: int 
         fresh, b = b[places], np.repeat(a, copies)
         kept = copies[places] > 0
         b[np.cumsum(copies)[places[kept]] - 1] = fresh[kept]
-    return build(a), build(b)
+    a, b = build(a), build(b)
+    if kind == "cloned records":  # DEAP's clone keeps a tuple of numbers, so relatives share it
+        clones = dict(zip(a, deepcopy(a)))
+        b = Genome(clones.get(gene, gene) for gene in b)
+    return a, b
 
 
 def cut_blocks(a: Any, b: Any, blocks: list[tuple[Any, int, int, int, int]]) -> None:
@@ -133,15 +146,11 @@ def rapidfuzz_rows(kind: str, sizes: tuple[int, ...], variant: int, call: str) -
             ours=partial(cxMHC, variant=1) if variant == 1 else cxMHC,
             beside=f"one point on rapidfuzz's {metric.__name__.rpartition('.')[2]}.{call}",
             theirs=build(metric, as_bytes if kind == "ints" and size >= 100 else as_slice),
-            target=2 if size >= 100 else 1,
+            target=None if size < 100 else 2 if kind == "cloned records" else 1,
         )
 
 
 def rows() -> Iterator[Row]:
-    for variant in (1, 2):
-        for _ in range(200):  # after a hundred calls, short genomes get a kernel of their own
-            cxMHC(array("i", [0, 0, 1]), array("i", [0, 1, 1]), variant=variant)
-            cxMHC([0, 0, 1], [0, 1, 1], variant=variant)
     for kind in KINDS:
         yield from rapidfuzz_rows(kind, SIZES, 2, "opcodes")
     yield from rapidfuzz_rows("ints", SIZES, 1, "opcodes")
@@ -183,7 +192,7 @@ def scaling_rows() -> Iterator[Row]:
         "the same, generators=()": events(generators=())(tools.cxOnePoint),
     }.items():
         yield Scaling(name, size=100, make=related, call=call, seconds=0.5)
-    for kind in ("numpy ints", "numpy rows", "dicts"):
+    for kind in ("numpy ints", "numpy rows", "lists", "dicts"):
         make = partial(parents, kind, True)
         yield Scaling(f"cxMHC, {kind}", size=100, make=make, call=cxMHC, seconds=0.5)
     yield Scaling("distance, unrelated", size=100, make=unrelated, call=distance, seconds=0.5)

@@ -8,7 +8,7 @@ from ._display import Alignment
 from ._genes import Key
 from ._genomes import are_flat_lists, as_list, both_trees
 from ._options import check_variant
-from ._sequences.align import ANY, DISTANCE, draw_alignment, path_of
+from ._sequences.align import draw_alignment, find_distance
 from ._sequences.encode import encode
 from ._trees.align import align_trees, columns_of
 
@@ -30,10 +30,8 @@ def align(
         aligned = align_trees(a, b, variant, key, rng.random())
         cost, pairs = aligned.distance, columns_of(aligned, len(a), len(b))
     else:
-        encoded = encode(a, b, key)
-        cost, columns, _, _ = draw_alignment(encoded, variant, ANY, rng.random())
-        path = path_of(encoded, columns)
-        pairs = list(zip(_places(path[::2].tolist()), _places(path[1::2].tolist())))
+        cost, path, _ = draw_alignment(encode(a, b, key), variant, rng.random())
+        pairs = list(zip(*map(_places, path.T.tolist())))
     return Alignment(pairs, cost, tuple(as_list(a)), tuple(as_list(b)), key)
 
 
@@ -50,4 +48,4 @@ def distance(a: Any, b: Any, *, variant: int = 1, key: Key | None = None) -> int
     variant = check_variant(variant)
     if not are_flat_lists(a.__class__, b.__class__) and both_trees(a, b):
         return align_trees(a, b, variant, key, 0.0).distance
-    return draw_alignment(encode(a, b, key), variant, DISTANCE)[0]
+    return find_distance(encode(a, b, key), variant)

@@ -8,10 +8,9 @@ import numpy as np
 from ._genes import Key
 from ._genomes import are_flat_lists, are_like_arrays, both_trees
 from ._options import check_crossover
-from ._sequences.align import ANY, ENDS_PAIRED, draw_alignment, path_of
-from ._sequences.cut import choose_columns
+from ._sequences.align import draw_alignment
+from ._sequences.cut import choose_columns, draw_site
 from ._sequences.encode import encode
-from ._sequences.shortcut import cross_short_arrays, cross_short_lists
 from ._sequences.swap import check_kinds, swap_columns, swap_tails
 from ._shared.options import UNLIMITED
 from ._trees.swap import cross_trees
@@ -55,15 +54,10 @@ def cxMHC(
         variant, cuts, shortest, longest = check_crossover(
             variant, points, min_len, max_len, max_height
         )
-    shortcut = None
-    if are_flat_lists(ind1.__class__, ind2.__class__):
-        shortcut = cross_short_lists
-    elif are_like_arrays(ind1, ind2):
-        shortcut = cross_short_arrays
-    elif both_trees(ind1, ind2):
-        cross_trees(ind1, ind2, variant, cuts, key, shortest, longest, max_height, rng)
-        return ind1, ind2
-    else:
+    if not (are_flat_lists(ind1.__class__, ind2.__class__) or are_like_arrays(ind1, ind2)):
+        if both_trees(ind1, ind2):
+            cross_trees(ind1, ind2, variant, cuts, key, shortest, longest, max_height, rng)
+            return ind1, ind2
         check_kinds(ind1, ind2)
         if isinstance(ind1, np.ndarray):
             shortest, longest = UNLIMITED, 0  # outside both limits, a length cannot move
@@ -74,18 +68,13 @@ def cxMHC(
     if ind1 is ind2:
         return ind1, ind2
 
-    wanted, seed = ENDS_PAIRED if keep_ends else ANY, rng.random()
-    is_usual = cuts == 1 and key is None
-    if is_usual and shortcut and shortcut(ind1, ind2, variant, wanted, seed, shortest, longest):
-        return ind1, ind2
-
     # The paper's steps: compare the genes, draw a best alignment, choose columns, swap them.
-    encoded = encode(ind1, ind2, key)
-    _, columns, i, j = draw_alignment(encoded, variant, wanted, seed, shortest, longest)
+    seed = rng.random()
+    _, path, state = draw_alignment(encode(ind1, ind2, key), variant, seed, bool(keep_ends))
     if cuts == 1:
+        i, j = draw_site(path, shortest, longest, state)
         if i or j:  # or no site is legal
             swap_tails(ind1, i, ind2, j)
-    elif columns:
-        path = path_of(encoded, columns)
+    elif len(path) > 1:
         swap_columns(ind1, ind2, *choose_columns(path, cuts, rng.random(), shortest, longest))
     return ind1, ind2

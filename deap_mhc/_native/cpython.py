@@ -3,7 +3,7 @@
 Objects are passed by address. Three rules keep this safe for any input:
 
 - No Python code runs. Only *plain* objects are hashed or compared: ints, floats, strings, objects
-  that equal nothing but themselves, and flat tuples of these.
+  that equal nothing but themselves, and flat tuples, named tuples and lists of these.
 - So while a kernel holds the GIL, no list changes and no item is freed. The caller owns each list,
   the list owns its items, and nothing here takes a reference that it would have to give back.
 - Every result is checked. A failure leaves no exception set, and comes back as FAILED.
@@ -15,20 +15,22 @@ from typing import Any
 
 import numpy as np
 
-from .._shared.jit import helper, instruction
-from .._shared.words import Pointer, bits_of, ints_at, to_int
+from .._shared.jit import helper, inlined, instruction
+from .._shared.words import Pointer, bits_of, floats_at, ints_at, to_int
 
 FAILED = -1  # which is no length, address or hash
 
-# An object's header ends with its type. A list goes on with its size, its items and its capacity.
+# An object's header ends with its type. A list goes on with its size, its items and its capacity,
+# a tuple with its size, and a float with its value.
 _HEADER = object.__basicsize__ // 8
+_TUPLE_ITEMS = tuple.__basicsize__  # in bytes
 CAN_READ_ITEMS = list.__basicsize__ == 8 * (_HEADER + 3) and "free-threading" not in sys.version
 
 # Compiled code is cached across processes, so it gets the addresses of types as an argument.
-_TYPES = [object, tuple, float, int, str, bool, BuiltinFunctionType]
+_TYPES = [object, tuple, list, float, int, str, bool, BuiltinFunctionType]
 TYPES, _TYPE_COUNT = id(_TYPES), len(_TYPES)
-_OBJECT, _TUPLE, _FLOAT = range(3)  # from float on, they compare by value
-_PY_EQ, _PY_TP_COMPARE = 2, 67
+_OBJECT, _TUPLE, _LIST, _FLOAT = range(4)  # from float on, scalars that compare by value
+_PY_EQ, _PY_TP_COMPARE, _PY_TPFLAGS_TUPLE_SUBCLASS = 2, 67, 1 << 26
 _ODD = np.uint64(0x2545F4914F6CDD1D)
 
 
@@ -51,13 +53,8 @@ def _function(name: str, signature: str) -> Any:
 
 _list_size = _function("PyList_Size", "intp(intp)")
 _list_item = _function("PyList_GetItem", "intp(intp, intp)")
-_tuple_size = _function("PyTuple_Size", "intp(intp)")
-_tuple_item = _function("PyTuple_GetItem", "intp(intp, intp)")
+_flags_of = _function("PyType_GetFlags", "uint32(intp)")
 _slot_of = _function("PyType_GetSlot", "intp(intp, intc)")
-# These three cannot fail on a float, or on `bytes`.
-_float_value = _function("PyFloat_AsDouble", "float64(intp)")
-bytes_size = _function("PyBytes_Size", "intp(intp)")
-bytes_start = _function("PyBytes_AsString", "intp(intp)")
 _hash = _function("PyObject_Hash", "intp(intp)")
 _compare = _function("PyObject_RichCompareBool", "intc(intp, intp, intc)")
 _clear_error = _function("PyErr_Clear", "void()")
@@ -70,18 +67,13 @@ free = _function("PyMem_Free", "void(intp)")
 def list_size(items: int) -> int:
     """The true length of a list, whatever its `__len__` says."""
     size = _list_size(items)
-    if size == FAILED:
-        _clear_error()
-    return size
+    return _failure() if size == FAILED else size
 
 
 @helper
 def list_item(items: int, place: int) -> int:
     """One item's address. Without a GIL, nobody else may have the list."""
-    item = _list_item(items, place)
-    if not item:
-        _clear_error()
-    return item or FAILED
+    return _list_item(items, place) or _failure()
 
 
 @helper
@@ -91,33 +83,65 @@ def list_items(items: int) -> Pointer:
 
 
 @helper
+def _type_of(item: int) -> int:
+    return ints_at(item)[_HEADER - 1]
+
+
+@helper
+def _compares_as(kind: int, base: int) -> bool:
+    return _slot_of(kind, _PY_TP_COMPARE) == _slot_of(base, _PY_TP_COMPARE)
+
+
+@inlined
+def _scalar_hash(item: int, types: Pointer) -> int:
+    """Bits on which equal objects agree, or FAILED if this is no plain scalar."""
+    if not item:  # a field of a record that is still being built
+        return FAILED
+    kind = _type_of(item)
+    if kind == types[_FLOAT]:
+        value = floats_at(item)[_HEADER]
+        if value > np.floor(value):  # it equals no int, so its bits will do, and sooner
+            return bits_of(value)
+    for known in range(_FLOAT, _TYPE_COUNT):
+        if kind == types[known]:
+            return _hash(item)
+    return item if _compares_as(kind, types[_OBJECT]) else FAILED
+
+
+@inlined
 def plain_hash(item: int, types: Pointer) -> int:
     """63 mixed bits on which equal objects agree, or FAILED if the object is not plain."""
-    is_tuple = ints_at(item)[_HEADER - 1] == types[_TUPLE]
-    mixed, place, size = _ODD, 0, _tuple_size(item) if is_tuple else 1
-    while place < size:
-        part = _tuple_item(item, place) if is_tuple else item
-        kind, known = ints_at(part)[_HEADER - 1] if part else 0, _FLOAT
-        while known < _TYPE_COUNT and kind != types[known]:
-            known += 1
-        value = _float_value(part) if known == _FLOAT else 0.0
-        if value > np.floor(value):  # it equals no int, so its bits will do, and sooner
-            part = bits_of(value)
-        elif known < _TYPE_COUNT:
-            part = _hash(part)
-        elif not kind or _slot_of(kind, _PY_TP_COMPARE) != _slot_of(types[_OBJECT], _PY_TP_COMPARE):
-            part = FAILED
-        if part == FAILED:
-            _clear_error()
-            return FAILED
-        mixed, place = (mixed ^ mixed >> 29) * _ODD + np.uint64(part), place + 1
+    kind = _type_of(item)
+    if kind == types[_LIST]:
+        fields, size = list_items(item), ints_at(item)[_HEADER]
+    elif kind == types[_TUPLE] or _is_named_tuple(kind, types):
+        fields, size = ints_at(item + _TUPLE_ITEMS), ints_at(item)[_HEADER]
+    else:
+        scalar = _scalar_hash(item, types)
+        return _failure() if scalar == FAILED else to_int(np.uint64(scalar) * _ODD >> 1)
+    mixed = _ODD
+    for place in range(size):
+        scalar = _scalar_hash(fields[place], types)
+        if scalar == FAILED:
+            return _failure()
+        mixed = (mixed ^ mixed >> 29) * _ODD + np.uint64(scalar)
     return to_int(mixed * _ODD >> 1)
+
+
+@helper
+def _is_named_tuple(kind: int, types: Pointer) -> bool:
+    """Or any other subclass of tuple that keeps its `==`."""
+    return _flags_of(kind) & _PY_TPFLAGS_TUPLE_SUBCLASS != 0 and _compares_as(kind, types[_TUPLE])
+
+
+@helper
+def _failure() -> int:
+    _clear_error()
+    return FAILED
 
 
 @helper
 def are_equal(first: int, second: int) -> int:
     """1, 0 or FAILED, for two objects that `plain_hash` has taken."""
     equal = _compare(first, second, _PY_EQ)
-    if equal == FAILED:
-        _clear_error()
-    return equal
+    return _failure() if equal == FAILED else equal

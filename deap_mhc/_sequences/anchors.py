@@ -6,19 +6,21 @@ two anchors a whole rectangle of cells lies on best paths, and counting them wou
 
 import math
 
-from .._native.stream import advance, fraction
-from .._shared.jit import helper
-from .._shared.words import Pointer, Word, smaller, to_int
+from numpy.typing import NDArray
+
+from .._native.stream import advance, fraction, start_stream
+from .._shared.jit import helper, kernel
+from .._shared.words import Word, smaller, to_int
 
 TANGLED = -1
 _NEGLIGIBLE = 1e-30
 
 
 @helper
-def count_anchors(codes: Pointer, n: int, m: int) -> int:
+def count_anchors(codes: NDArray, n: int) -> int:
     """How many anchors two coded genomes have, or TANGLED if they share any other gene."""
     anchors = previous = 0
-    for j in range(n, n + m):
+    for j in range(n, len(codes)):
         if codes[j]:
             if codes[j] <= previous:
                 return TANGLED
@@ -53,12 +55,13 @@ def _draw_substitutions(n: int, m: int, state: Word) -> tuple[int, Word]:
     return drawn, state
 
 
-@helper
+@kernel("Tuple((int64, uint64))(uint32[::1], int64, int64, float64, int64[:, ::1])")
 def draw_anchored_path(
-    b: Pointer, n: int, m: int, variant: int, path: Pointer, state: Word
+    codes: NDArray, n: int, variant: int, seed: float, path: NDArray
 ) -> tuple[int, Word]:
-    """Write a path as `follow_steps` does, shuffling the steps that lead to each anchor."""
-    i = j = columns = path[0] = path[1] = 0
+    """Fill `path`, shuffling the steps that lead to each anchor. Return the columns and state."""
+    b, m, state = codes[n:], len(codes) - n, start_stream(seed)
+    i = j = columns = path[0, 0] = path[0, 1] = 0
     for end in range(m + 1):
         if end < m and not b[end]:
             continue
@@ -74,8 +77,8 @@ def draw_anchored_path(
             only_a -= not takes_b
             both -= takes_a & takes_b
             i, j, columns = i + takes_a, j + takes_b, columns + 1
-            path[2 * columns], path[2 * columns + 1] = i, j
+            path[columns, 0], path[columns, 1] = i, j
         if end < m:
             i, j, columns = i + 1, j + 1, columns + 1
-            path[2 * columns], path[2 * columns + 1] = i, j
+            path[columns, 0], path[columns, 1] = i, j
     return columns, state

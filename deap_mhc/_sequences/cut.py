@@ -1,7 +1,6 @@
 """Step 3: choose the columns to swap, among the choices that keep both lengths legal.
 
-A path holds i and j after each column. `least <= 0 <= most` bound the genes that the first child
-may gain, which the second then loses.
+`least <= 0 <= most` bound the genes that the first child may gain, which the second then loses.
 """
 
 import numpy as np
@@ -9,82 +8,78 @@ from numpy.typing import NDArray
 
 from .._native.stream import advance, fraction, start_stream
 from .._shared.jit import helper, kernel
-from .._shared.words import Pointer, Word, ints_at, larger, smaller, to_int
+from .._shared.words import Word, larger, smaller, to_int
 
 _TRIES = 32
 
 
 @helper
-def _legal_gains(n: int, m: int, min_len: int, max_len: int) -> tuple[int, int]:
+def _legal_gains(path: NDArray, min_len: int, max_len: int) -> tuple[int, int]:
     """`least` and `most`: a length stays within the limits, or goes no further outside them."""
+    n, m = path[-1, 0], path[-1, 1]
     least = smaller(0, larger(min_len - n, m - max_len))
     most = larger(0, smaller(max_len - n, m - min_len))
     return least, most
 
 
 @helper
-def _surplus(path: Pointer, column: int) -> int:
+def _surplus(path: NDArray, column: int) -> int:
     """How many more genes b has than a before this column."""
-    return path[2 * column + 1] - path[2 * column]
+    return path[column, 1] - path[column, 0]
 
 
-@helper
-def draw_site(path: Pointer, columns: int, min_len: int, max_len: int, state: Word) -> int:
-    """For one point: a legal site between two columns, or 0 if there is none."""
+@kernel("UniTuple(int64, 2)(int64[:, ::1], int64, int64, uint64)")
+def draw_site(path: NDArray, min_len: int, max_len: int, state: Word) -> tuple[int, int]:
+    """For one point: i and j at a legal site between two columns, or 0 and 0 if there is none."""
+    columns = len(path) - 1
     if columns < 2:
-        return 0
-    n, m = path[2 * columns], path[2 * columns + 1]
-    least, most = _legal_gains(n, m, min_len, max_len)
+        return 0, 0
+    least, most = _legal_gains(path, min_len, max_len)
+    surplus = _surplus(path, columns)
     state = advance(state)
     site = 1 + to_int(fraction(state) * (columns - 1))
-    if least <= m - n - _surplus(path, site) <= most:
-        return site
-    site = legal = 0
-    for other in range(1, columns):
-        if least <= m - n - _surplus(path, other) <= most:
-            legal += 1
-            state = advance(state)
-            if fraction(state) * legal < 1:
-                site = other
-    return site
+    if not least <= surplus - _surplus(path, site) <= most:
+        site = legal = 0
+        for other in range(1, columns):
+            if least <= surplus - _surplus(path, other) <= most:
+                legal += 1
+                state = advance(state)
+                if fraction(state) * legal < 1:
+                    site = other
+    return path[site, 0], path[site, 1]
 
 
 def choose_columns(
     path: NDArray, points: int, seed: float, min_len: int, max_len: int
 ) -> tuple[NDArray, int]:
     """For several points, or a coin at each column if 0: the two results of `_deal_genes`."""
-    genes = int(path[-2] + path[-1])
-    order = np.empty(2 * genes + 2, np.int64)
-    return order[:genes], _choose_and_deal(path, points, seed, min_len, max_len, order)
+    order = np.empty(path[-1, 0] + path[-1, 1], np.int64)
+    return order, _choose_and_deal(path, points, seed, min_len, max_len, order)
 
 
-@kernel("int64(int64[::1], int64, float64, int64, int64, int64[::1])")
+@kernel("int64(int64[:, ::1], int64, float64, int64, int64, int64[::1])")
 def _choose_and_deal(
     path: NDArray, points: int, seed: float, min_len: int, max_len: int, order: NDArray
 ) -> int:
-    """The second half of `order` is room to note which columns are swapped."""
-    columns, n, m = len(path) // 2 - 1, path[-2], path[-1]
-    steps, swapped = ints_at(path.ctypes.data), ints_at(order.ctypes.data + 8 * (n + m + 1))
-    least, most = _legal_gains(n, m, min_len, max_len)
+    swapped = np.empty(len(path) - 1, np.int64)  # 0 or 1 for each column
+    least, most = _legal_gains(path, min_len, max_len)
     if points:
-        _swap_segments(steps, columns, points, least, most, swapped, start_stream(seed))
+        _swap_segments(path, points, least, most, swapped, start_stream(seed))
     else:
-        _swap_uniformly(steps, columns, least, most, swapped, start_stream(seed))
-    return _deal_genes(steps, columns, swapped, ints_at(order.ctypes.data))
+        _swap_uniformly(path, least, most, swapped, start_stream(seed))
+    return _deal_genes(path, swapped, order)
 
 
 @helper
-def _gain(path: Pointer, column: int) -> int:
+def _gain(path: NDArray, column: int) -> int:
     """What the first child gains when this column is swapped."""
     return _surplus(path, column + 1) - _surplus(path, column)
 
 
 @helper
-def _swap_uniformly(
-    path: Pointer, columns: int, least: int, most: int, swapped: Pointer, state: Word
-) -> None:
+def _swap_uniformly(path: NDArray, least: int, most: int, swapped: NDArray, state: Word) -> None:
     """Toss a coin for each column, then turn as few gaps as the bounds need."""
-    gain = 0
+    columns, gain = len(swapped), 0
     for column in range(columns):
         state = advance(state)
         swapped[column] = fraction(state) < 0.5
@@ -107,9 +102,10 @@ def _swap_uniformly(
 
 @helper
 def _swap_segments(
-    path: Pointer, columns: int, points: int, least: int, most: int, swapped: Pointer, state: Word
+    path: NDArray, points: int, least: int, most: int, swapped: NDArray, state: Word
 ) -> None:
     """Cut at `points` distinct sites: all but one freely, and the last where it is legal."""
+    columns = len(swapped)
     for _ in range(_TRIES):
         swapped[0] = 0
         # Each column notes whether a cut precedes it, and `gain` is that of the free cuts.
@@ -137,15 +133,15 @@ def _swap_segments(
 
 
 @helper
-def _deal_genes(path: Pointer, columns: int, swapped: Pointer, order: Pointer) -> int:
+def _deal_genes(path: NDArray, swapped: NDArray, order: NDArray) -> int:
     """List both children, as places in the parents set end to end; return the first's length."""
-    n = path[2 * columns]
+    n = path[-1, 0]
     length = dealt = 0
     for child in range(2):
         length = dealt
-        for column in range(columns):
+        for column in range(len(swapped)):
             parent = swapped[column] ^ child
-            place = path[2 * column + parent]
-            order[dealt] = place + parent * n
-            dealt += path[2 * column + 2 + parent] - place
+            if path[column + 1, parent] > path[column, parent]:  # or it has a gap here
+                order[dealt] = path[column, parent] + parent * n
+                dealt += 1
     return length

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .._edits import Edit, Splice
 from .._genes import Key, is_copy
 from .._genomes import as_list
-from .align import ANY, draw_alignment, path_of
+from .align import draw_alignment
 from .encode import encode
 
 Stretch = tuple[int, int, int, int]  # base[i1:i2] becomes variant[j1:j2]
@@ -18,24 +18,23 @@ def sequence_edits(base: Any, variant: Any, key: Key | None) -> list[Edit]:
     """One edit for each run of columns that differ. The same two genomes give the same edits."""
     old, new = as_list(base), as_list(variant)
     encoded = encode(base, variant, key)
-    sheet, n, m, _ = encoded
-    distance, columns, _, _ = draw_alignment(encoded, 1, ANY)
-    path = path_of(encoded, columns).reshape(-1, 2)
-    if n == m and np.count_nonzero(sheet[:n] != sheet[n : 2 * n]) == distance:
+    aligned, n, m, _ = encoded
+    distance, path, _ = draw_alignment(encoded, 1, seed=0.0)
+    if n == m and np.count_nonzero(aligned[:n] != aligned[n:]) == distance:
         path = np.arange(n + 1).repeat(2).reshape(-1, 2)  # it is as good, and moves no gene
 
     # A key says which genes correspond. One that changed in what the key ignores is still edited.
-    codes = sheet if key is None else encode(old, new, None)[0]
+    codes = aligned if key is None else encode(old, new, None)[0]
     paired = np.flatnonzero((path[1:] > path[:-1]).all(axis=1))
     i, j = path[paired].T
     kept = np.zeros(len(path) - 1, bool)
     kept[paired] = codes[i] == codes[n + j]
-    for at in np.flatnonzero((sheet[i] == sheet[n + j]) & ~kept[paired]):
+    for at in np.flatnonzero((aligned[i] == aligned[n + j]) & ~kept[paired]):
         kept[paired[at]] = is_copy(old[i[at]], new[j[at]])
 
     return [
         Edit(range(2 * i1 + 1, 2 * i2) or [2 * i1], (Splice(i1, i2, i2, new[j1:j2]),))
-        for i1, i2, j1, j2 in _leftmost(_stretches(path, kept), codes[:n], codes[n : n + m])
+        for i1, i2, j1, j2 in _leftmost(_stretches(path, kept), codes[:n], codes[n:])
     ]
 
 

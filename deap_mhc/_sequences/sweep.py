@@ -13,9 +13,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._shared.jit import helper
-from .._shared.words import ALL_BITS, ONE, ZERO, Pointer, Word, count_bits, larger, smaller
+from .._shared.jit import helper, inlined
+from .._shared.words import ALL_BITS, ONE, ZERO, Word, count_bits, larger, smaller
 
 # From a row's rises and falls, the matches of the next gene and a carry: the next row's rises and
 # falls, the next carry, and the cells whose step down, or diagonally, wastes nothing.
@@ -25,17 +26,14 @@ NextRow = Callable[[Word, Word, Word, Word], tuple[Word, ...]]
 class Table(NamedTuple):
     """Two coded genomes, and what is kept of their table."""
 
-    a: Pointer
-    b: Pointer
-    n: int
-    m: int
-    keeps_falls: bool  # in variant 2 they are all that does not rise
-    spans: Pointer  # the top and bottom row of each strip
-    matches: Pointer  # for each code, its places in the current strip
-    height: int  # row j of a strip is kept at strip * height + j - its top row; 0 keeps none
-    rises: Pointer
-    falls: Pointer
-    carries: Pointer
+    a: NDArray
+    b: NDArray
+    matches: NDArray  # for each code, its places in the current strip
+    tops: NDArray  # for each strip, its first row in the band
+    bottoms: NDArray  # and its last
+    rises: NDArray  # these three hold row j of a strip at [strip, j - its top]
+    falls: NDArray
+    carries: NDArray
 
 
 @helper
@@ -61,30 +59,37 @@ def levenshtein_row(rises: Word, falls: Word, matches: Word, carry: Word) -> tup
     return rises, down & level, carry, down, matches | ~level
 
 
-@helper
-def mark_genes(table: Table, strip: int, bit: Word) -> None:
-    """Fill `matches` for a strip, or with a `bit` of 0 clear it again."""
-    a, matches, keep = table.a, table.matches, ZERO - bit
-    for i in range(64 * strip, smaller(64 * strip + 64, table.n)):
-        matches[a[i]] = (matches[a[i]] | bit) & keep
-        bit += bit
+@inlined
+def mark_genes(genes: NDArray, strip: int, matches: NDArray) -> None:
+    """Fill `matches` for a strip. A second call clears it again."""
+    for k in range(smaller(64, len(genes) - 64 * strip)):
+        matches[genes[64 * strip + k]] ^= ONE << k
 
 
-@helper
-def sweep(table: Table, next_row: NextRow, bound: int, reached: bool, border: Pointer) -> int:
+@inlined
+def sweep(
+    a: NDArray, b: NDArray, next_row: NextRow, bound: int, reached: bool, keep: bool
+) -> tuple[int, Table]:
     """The cost of the best path in the band, which is the distance if it is at most `bound`.
 
     If some path is known to have `reached` the bound, the band narrows as the cost is spent.
-    `border` is room for a carry in each row.
+    Unless asked to `keep` the table, each strip overwrites the last.
     """
-    n, m = table.n, table.m
+    n, m = len(a), len(b)
+    strips = n // 64 + 1
+    shape = (strips if keep else 1, smaller(m, bound + 64) + 1)
+    matches = np.zeros(n + 3, np.uint64)  # the codes count two ends that a may have lost
+    tops, bottoms = np.empty(strips, np.uint32), np.empty(strips, np.uint32)
+    rows = np.empty((2, *shape), np.uint64)  # as one array, malloc keeps it for the next call
+    all_rises, all_falls = rows[0], rows[1]
+    carries = np.empty(shape, np.uint8)
+    border = np.zeros(m, np.uint8)  # the carry that the last strip left in each row
+
     # The least and the most that j - i can be on a path that costs at most `bound`.
     least, most = (m - n - bound + 1) >> 1, (m - n + bound) >> 1
-    for j in range(m):
-        border[j] = 0
     top = bottom = top_cost = 0  # the cost at (i, top)
     excess = 0  # the cost at (i, bottom), less bottom
-    for strip in range((n >> 6) + 1):
+    for strip in range(strips):
         i = 64 * strip
         if reached:
             least = larger(least, (top_cost + top - i + m - n - bound + 1) >> 1)
@@ -93,21 +98,42 @@ def sweep(table: Table, next_row: NextRow, bound: int, reached: bool, border: Po
             top_cost += (border[top] == 0) - (border[top] == 1)
             top += 1
         bottom = larger(bottom, smaller(m, i + 64 + most))
-        table.spans[2 * strip], table.spans[2 * strip + 1] = top, bottom
-        mark_genes(table, strip, ONE)
-        rises, falls, origin = ALL_BITS, ZERO, strip * table.height - top
-        for j in range(top, bottom):
-            carry = np.uint64(border[j])
-            if table.height:
-                table.rises[origin + j], table.carries[origin + j] = rises, carry
-                if table.keeps_falls:
-                    table.falls[origin + j] = falls
-            matches = table.matches[table.b[j]]
-            rises, falls, border[j], _, _ = next_row(rises, falls, matches, carry)
-        if table.height:
-            table.rises[origin + bottom] = rises
-        mark_genes(table, strip, ZERO)
+        tops[strip], bottoms[strip] = top, bottom
+
+        kept = strip if keep else 0
+        mark_genes(a, strip, matches)
+        rises, falls = _sweep_strip(
+            next_row,
+            b[top:bottom],
+            matches,
+            border[top:bottom],
+            all_rises[kept],
+            all_falls[kept],
+            carries[kept],
+        )
+        mark_genes(a, strip, matches)
+
         genes = ALL_BITS if n - i >= 64 else (ONE << (n - i)) - ONE
         excess += count_bits(rises & genes) - count_bits(falls & genes)
         top_cost += 64
-    return m + excess
+    return m + excess, Table(a, b, matches, tops, bottoms, all_rises, all_falls, carries)
+
+
+@inlined
+def _sweep_strip(
+    next_row: NextRow,
+    genes: NDArray,
+    matches: NDArray,
+    border: NDArray,
+    all_rises: NDArray,
+    all_falls: NDArray,
+    carries: NDArray,
+) -> tuple[Word, Word]:
+    """Keep a row for each gene, and move `border` to the strip's far side. Return the last row."""
+    rises, falls = ALL_BITS, ZERO
+    for row in range(len(genes)):
+        carry = np.uint64(border[row])
+        all_rises[row], all_falls[row], carries[row] = rises, falls, carry
+        rises, falls, border[row], _, _ = next_row(rises, falls, matches[genes[row]], carry)
+    all_rises[len(genes)] = rises
+    return rises, falls

@@ -44,6 +44,12 @@ def helper(function: Function) -> Function:
     return function
 
 
+def inlined(function: Function) -> Function:
+    """Mark a helper that is copied into its callers, where passing arrays would cost too much."""
+    _pending[function] = functools.partial(_introduce_helper, function, forceinline=True)
+    return function
+
+
 def instruction(signature: str) -> Callable[[Callable[..., Any]], Any]:
     """Mark a function that writes LLVM code into the kernels that call it.
 
@@ -111,10 +117,10 @@ def _compile(source: Kernel) -> Any:
         return numba.njit(source.signature, **_OPTIONS)(function)
 
 
-def _introduce_helper(function: Any) -> None:
+def _introduce_helper(function: Any, **options: Any) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(error_model="numpy", **_OPTIONS)(function)
+    register_jitable(error_model="numpy", **_OPTIONS, **options)(function)
 
 
 def _introduce_instruction(write: Any) -> None:

@@ -49,6 +49,15 @@ class MeddlingInt(int):
         return hash(Meddler(list.clear))
 
 
+class Record(tuple):
+    pass
+
+
+class Unequal(Record):
+    def __eq__(self, other):
+        return self is other
+
+
 class Impostor:
     __class__ = list
 
@@ -64,9 +73,14 @@ scalars = st.one_of(
     st.integers(-2, 2), st.integers(), st.floats(), st.booleans(), st.text("ab", max_size=2),
     st.sampled_from([None, len, int, distance, b"a", 1.0, 1j]),
 )  # fmt: skip
-values = scalars | st.tuples(scalars) | st.tuples(scalars, st.tuples(scalars)) | st.just(())
+fields = st.lists(scalars, max_size=2)
+records = fields | fields.map(tuple) | fields.map(Record) | fields.map(Unequal)
+values = scalars | records | st.tuples(scalars, records)
 deeds = st.sampled_from([list.clear, list.reverse, lambda x: x.append(0.5), lambda x: 1 / 0])
-genes = values | deeds.map(Meddler) | deeds.map(lambda x: (Meddler(x),)) | st.builds(MeddlingInt)
+meddlers = deeds.map(Meddler) | st.builds(MeddlingInt)
+genes = (
+    values | meddlers | st.tuples(meddlers).flatmap(lambda x: st.sampled_from([x, [*x], Record(x)]))
+)
 lengths = st.sampled_from([0, 1, 5, 10**6])
 nodes = st.sampled_from(
     [gp.Terminal(1, False, int), *(gp.Primitive("f", [int] * n, int) for n in range(4)), 7]
@@ -101,7 +115,7 @@ def any_input_is_taken_or_refused(pair, variant, points, max_len):
 def genes_are_equal_as_python_says_and_keep_their_references(a, b, variant):
     pool = a + b
     expected = DISTANCE[variant](list(map(pool.index, a)), list(map(pool.index, b)))
-    fresh = [gene for gene in pool if type(gene) is tuple and gene]
+    fresh = [gene for gene in pool if isinstance(gene, tuple | list) and gene]
     gc.disable()
     before = list(map(sys.getrefcount, fresh))
     assert distance(a, b, variant=variant) == expected
@@ -148,7 +162,4 @@ def an_interrupt_stays_an_interrupt():
 
 
 if __name__ == "__main__":
-    for _ in range(200):  # after which short genomes take the shortcut
-        cxMHC(array("i", [1, 1, 2]), array("i", [1, 2, 2]))
-        align(*cxMHC([1, 1, 2], [1, 2, 2]))
     globals()[sys.argv[1]]()

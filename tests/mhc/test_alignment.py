@@ -121,7 +121,7 @@ def test_a_long_related_pair_needs_little_memory(variant):
 
 
 def peak_bytes(a, b, variant):
-    cxMHC([0], [1])
+    cxMHC([0, 0, 1] * 200, [1, 0] * 200, variant=variant)  # so that nothing compiles below
     tracemalloc.start()  # the kernels allocate through Python
     try:
         cxMHC(a, b, variant=variant)

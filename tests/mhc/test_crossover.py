@@ -1,7 +1,6 @@
 import itertools
 import multiprocessing
 import random
-from array import array
 from collections import Counter
 from functools import partial
 
@@ -82,19 +81,6 @@ def test_shared_ends_stay_at_the_ends(build, variant, points):
                 assert [alike(child[end]) for child in pair] == [alike(a[end])] * 2
         changed += list(pair[0]) not in (a, b)
     assert changed > 700
-
-
-@pytest.mark.parametrize("variant", [1, 2])
-def test_the_shortcut_for_short_genomes_draws_what_the_steps_draw(variant):
-    rng = random.Random(7)
-    for seed in range(1000):  # the shortcut starts after a hundred
-        a, b = parents(rng)
-        options = {"variant": variant, "keep_ends": seed % 3 > 0, "max_len": rng.choice([70, None])}
-        by_steps = crossed(a, b, key=int, rng=random.Random(seed), **options)
-        assert crossed(a, b, rng=random.Random(seed), **options) == by_steps
-        a, b = (array("bhiqfd"[seed // 3 % 6], [x % 200 - 100 for x in xs]) for xs in (a, b))
-        by_steps = crossed(a, b, key=int, rng=random.Random(seed), **options)
-        assert tuple(map(tuple, cxMHC(a, b, rng=random.Random(seed), **options))) == by_steps
 
 
 @all_points

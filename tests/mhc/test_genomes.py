@@ -5,7 +5,7 @@ import enum
 import random
 import tracemalloc
 from array import array
-from collections import OrderedDict, UserList
+from collections import OrderedDict, UserList, namedtuple
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -32,6 +32,8 @@ class Colliding:
         return 7
 
 
+Disc = namedtuple("Disc", "x radius")
+
 GENES = {
     "negative ints": lambda x: -x,  # hash(-1) == hash(-2)
     "huge ints": lambda x: 1 + x * (2**61 - 1) * 2**64,  # all with one hash
@@ -39,6 +41,8 @@ GENES = {
     "characters": lambda x: chr(0x4E00 + x),
     "words": lambda x: f"op{x}",
     "tuples": lambda x: (-x, "relu"),
+    "named tuples": lambda x: Disc(x % 2, x // 2 + 0.5),
+    "flat lists": lambda x: [-(x % 3), 0.5, "a"][: 2 + x // 3],
     "lists": lambda x: [x % 2, [x // 2]],
     "dicts": lambda x: dict(random.sample([("kind", x % 2), ("shape", [x // 2])], 2)),
     "ordered dicts": lambda x: OrderedDict(units=x),
@@ -118,6 +122,8 @@ def test_genes_are_equal_as_in_a_comparison_of_lists():
     nan = float("nan")
     assert distance([1, 0.0, Fraction(1, 2), nan], [True, -0.0, 0.5, nan]) == 0
     assert distance([nan, [1], object()], [float("nan"), (1,), object()]) == 3
+    assert distance([(1, 0.0), [2, 0.5], (nan,)], [Disc(1.0, False), [2.0, 0.5], (nan,)]) == 0
+    assert distance([(1, 2), (3,), [], Disc(4, 5)], [[1, 2], 3, (), Disc(5, 4)]) == 4
     for code in "efd":
         assert distance(np.array([0.0, nan, 1], code), np.array([-0.0, nan, -1], code)) == 1
     assert distance(array("q", [0]), array("q", [-(2**63)])) == 1
