@@ -1,9 +1,11 @@
 """An alignment, and the two ways to look at one."""
 
 import html
+import os
 import unicodedata
 from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from ._genes import Key, hashable
@@ -56,18 +58,30 @@ class Alignment:
             f"<p>Distance {self.distance}; {shown}{len(self.pairs):,} columns.</p>"
         )
 
-    def plot(self, ax: Any = None) -> Any:
-        """Draw the rows in colour, and return the axes. Needs the `plot` extra."""
+    def plot(self, path: str | os.PathLike[str] | None = None, ax: Any = None) -> Any:
+        """Draw the rows in colour, and return the axes. Needs the `plot` extra.
+
+        :param path: Where to save the figure.
+        :param ax: The axes to draw on, in place of a new figure.
+        """
         from matplotlib import pyplot
 
-        if ax is not None and not isinstance(ax, pyplot.Axes):
-            raise TypeError(
-                "ax must be matplotlib's axes. To save, use plot().figure.savefig(path)"
-            )
-        columns = len(self.pairs)
+        if path is not None:
+            _check_path(path)
         if ax is None:
-            size = (min(12, max(6, 0.5 * columns)), 2.2)
-            ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+            # A figure that only goes to a file stays out of pyplot, which would keep it open.
+            new_figure = pyplot.figure if path is None else pyplot.Figure
+            size = (min(12, max(6, 0.5 * len(self.pairs))), 2.2)
+            ax = new_figure(figsize=size, layout="constrained").subplots()
+        elif not isinstance(ax, pyplot.Axes):
+            raise TypeError(f"ax must be matplotlib's axes, got {type(ax).__name__}")
+        self._draw(ax)
+        if path is not None:
+            ax.figure.figure.savefig(path)  # the whole figure, if ax is in a subfigure
+        return ax
+
+    def _draw(self, ax: Any) -> None:
+        columns = len(self.pairs)
         kinds = [self._kind(i, j) for i, j in self.pairs]
         for kind, colour in _COLOURS.items():
             for row in (0, 1):
@@ -90,7 +104,6 @@ class Alignment:
         ax.set(yticks=[0, 1], yticklabels=["a", "b"], xlabel="column")
         ax.set_title(f"distance {self.distance}", loc="left")
         ax.legend(ncols=3, loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
-        return ax
 
     def _rows(self) -> tuple[list[str], list[str]]:
         return (
@@ -103,6 +116,18 @@ class Alignment:
             return "unpaired"
         x, y = ([hashable(self.key(g) if self.key else g)] for g in (self.a[i], self.b[j]))
         return "match" if x == y else "substitution"
+
+
+def _check_path(path: Any) -> None:
+    """Refuse it before anything is drawn on the caller's axes."""
+    from matplotlib.backend_bases import FigureCanvasBase
+
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must name a file, got {type(path).__name__}. Pass axes as ax=")
+    if Path(path).suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        raise ValueError(f"{path} must end in a picture format such as .png, .svg or .pdf")
+    if not Path(path).parent.is_dir():
+        raise ValueError(f"the folder {Path(path).parent} does not exist")
 
 
 def _spans(filled: list[bool]) -> list[tuple[float, int]]:

@@ -55,8 +55,28 @@ def test_the_plot_colours_each_kind_of_column_and_keeps_text_as_text():
 @pytest.mark.parametrize("length", [0, 5000])
 def test_empty_and_long_alignments_plot_on_given_axes(length):
     ax = pyplot.subplots()[1]
-    assert align(range(length), range(1, length)).plot(ax) is ax
+    assert align(range(length), range(1, length)).plot(ax=ax) is ax
     assert not ax.texts
+
+
+def test_a_plot_is_saved_and_leaves_no_figure_open(tmp_path):
+    align("ab", "b").plot(tmp_path / "new.png")
+    assert (tmp_path / "new.png").read_bytes().startswith(b"\x89PNG") and not pyplot.get_fignums()
+    ax = pyplot.figure().subfigures(2)[0].subplots()
+    assert align("ab", "b").plot(str(tmp_path / "given.svg"), ax) is ax
+    assert "distance 1" in (tmp_path / "given.svg").read_text()
+
+
+def test_a_bad_path_is_named_before_anything_is_drawn(tmp_path):
+    plot, ax = align("ab", "b").plot, pyplot.subplots()[1]
+    with pytest.raises(TypeError, match="Pass axes as ax="):
+        plot(ax)
+    with pytest.raises(TypeError, match="ax must be matplotlib's axes, got Figure"):
+        plot(ax=ax.figure)
+    for name, message in [("a.txt", "picture format"), ("missing/a.png", "does not exist")]:
+        with pytest.raises(ValueError, match=message):
+            plot(tmp_path / name, ax)
+    assert not ax.collections
 
 
 def test_jupyter_shows_the_rows_with_genes_as_text():
