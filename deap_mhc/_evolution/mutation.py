@@ -21,6 +21,8 @@ def mutEdit(
     individual: Any,
     gene: Callable[[], Any],
     *,
+    nudge: Callable[[Any], Any] | None = None,
+    nudgepb: float | None = None,
     inspb: float = 0.3,
     delpb: float = 0.3,
     subpb: float = 0.3,
@@ -33,12 +35,14 @@ def mutEdit(
 ) -> tuple[Any]:
     """Edit a sequence in place, and return it in a tuple.
 
-    Each of five edits happens at most once, with its own probability, at a random place. Insertions
+    Each of six edits happens at most once, with its own probability, at a random place. Insertions
     and deletions that together would pass a limit are left out. A numpy individual keeps its
     length, so raise `subpb` for one.
 
     :param gene: Returns a new gene. One that an array would change, such as 0.7 among ints, is an
         error.
+    :param nudge: Takes a copy of a gene, and returns a nearby one to put in its place.
+    :param nudgepb: The probability of that. It needs `nudge`, and is then 1 unless you set it.
     :param inspb: The probability of inserting a gene. `delpb` deletes one, and `subpb` replaces
         one.
     :param duppb: The probability of repeating a segment right after itself. `cutpb` deletes one.
@@ -48,6 +52,8 @@ def mutEdit(
 
     >>> mutEdit(list("abcdef"), lambda: "X", inspb=1, delpb=0, subpb=0, rng=random.Random(1))
     (['a', 'X', 'b', 'c', 'd', 'e', 'f'],)
+    >>> mutEdit([10, 20, 30], int, nudge=lambda x: x + 1, rng=random.Random(0))
+    ([10, 21, 30],)
     """
     shortest, longest = _check(inspb, delpb, subpb, duppb, cutpb, segment, min_len, max_len)
     kind = list if are_flat_lists(individual.__class__, list) else _kind_of(individual)
@@ -55,6 +61,8 @@ def mutEdit(
         shortest, longest = UNLIMITED, 0  # outside both limits, a length cannot move
     if not callable(gene):
         raise TypeError(f"gene must be a function that returns a new gene, got {gene!r}")
+    if nudge is not None or nudgepb is not None:
+        nudgepb = _check_nudge(nudge, nudgepb)
     draw, length = rng.random, len(individual)
 
     inserted, deleted = draw() < inspb, draw() < delpb and length > 0
@@ -66,19 +74,20 @@ def mutEdit(
     if (gain > 0 and length + gain > longest) or (gain < 0 and length + gain < shortest):
         inserted = deleted = repeated = cut = 0
     substituted = draw() < subpb and length > 0
+    nudged = nudgepb and draw() < nudgepb and length > 0
 
     # Nothing is changed until all that can fail is done: a list takes any gene, the others do not.
     insert = gene() if inserted else None
     substitute = gene() if substituted else None
     genes: Any = individual
-    if kind is np.ndarray:
-        genes = list(individual)
+    if kind is not list:
+        genes = list(individual) if kind is np.ndarray else individual[:]
         insert = _stored(insert, individual) if inserted else None
         substitute = _stored(substitute, individual) if substituted else None
-    elif kind is not list:
-        genes = individual[:]
-        if kind is array and individual.typecode == "f":
-            _check_floats(insert, substitute)
+    if nudge is not None and nudged:
+        place = int(draw() * length)
+        nearby = _nearby(genes[place], nudge)
+        genes[place] = nearby if kind is list else _stored(nearby, individual)
     if repeated:
         start = int(draw() * (length - repeated + 1))
         copies = genes[start : start + repeated]
@@ -113,6 +122,18 @@ def _check(*options: Any) -> tuple[int, int]:
     return check_lengths(min_len, max_len)
 
 
+def _check_nudge(nudge: Any, nudgepb: Any) -> float:
+    """Return the probability."""
+    if nudge is None:
+        raise ValueError("nudgepb needs nudge, a function from a gene to a nearby one")
+    if not callable(nudge):
+        raise TypeError(f"nudge must be a function from a gene to a nearby one, got {nudge!r}")
+    if nudgepb is None:
+        return 1.0
+    check_rate("nudgepb", nudgepb)
+    return nudgepb
+
+
 def _kind_of(genome: Any) -> type:
     if is_tree(genome):
         raise TypeError(
@@ -123,15 +144,31 @@ def _kind_of(genome: Any) -> type:
     return next((kind for kind in (np.ndarray, array, bytearray) if isinstance(genome, kind)), list)
 
 
-def _check_floats(*genes: Any) -> None:
-    """Single precision is the one typecode that takes a gene it cannot hold, as infinity."""
-    for gene in genes:
-        if gene is not None and cmath.isfinite(gene) and cmath.isinf(array("f", [gene])[0]):
-            raise OverflowError(f"an array of typecode 'f' cannot hold the gene {gene!r}: use 'd'")
+def _nearby(gene: Any, nudge: Callable[[Any], Any]) -> Any:
+    copy = deepcopy(gene)  # relatives may share the gene, and `nudge` may work in place
+    nearby = nudge(copy)
+    if nearby is None and gene is not None:
+        raise TypeError("nudge must return the new gene, got None")
+    if type(nearby) is tuple and len(nearby) == 1 and nearby[0] is copy:
+        raise TypeError(
+            "nudge must return the new gene, got it in a tuple, as DEAP's mutations return it: "
+            "take [0] of their result"
+        )
+    return nearby
 
 
-def _stored(gene: Any, genome: np.ndarray) -> Any:
-    """The gene as this array would hold it. numpy would cut, truncate or repeat it to fit."""
+def _stored(gene: Any, genome: Any) -> Any:
+    """The gene as this array would hold it, or an error where storing it would not raise one."""
+    if isinstance(genome, np.ndarray):
+        return _stored_by_numpy(gene, genome)
+    is_single = isinstance(genome, array) and genome.typecode == "f"
+    if is_single and cmath.isfinite(gene) and cmath.isinf(array("f", [gene])[0]):
+        raise OverflowError(f"an array of typecode 'f' cannot hold the gene {gene!r}: use 'd'")
+    return gene
+
+
+def _stored_by_numpy(gene: Any, genome: np.ndarray) -> Any:
+    """numpy would cut, truncate or repeat a gene to make it fit."""
     if genome.dtype == object and genome.ndim == 1:
         return gene
     problem = (

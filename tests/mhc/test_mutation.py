@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from deap import gp
+from deap import gp, tools
 from rapidfuzz.distance import Levenshtein
 from scipy import stats
 
@@ -46,6 +46,46 @@ def test_edits_are_independent():
     assert [lengths[n] / 5000 for n in (2, 3, 4)] == pytest.approx([0.48, 0.44, 0.08], abs=0.025)
 
 
+def test_a_nudge_moves_one_gene_at_its_own_rate():
+    seen = outcomes(3000, nudge=str.upper, nudgepb=0.6)
+    counts = [seen[text] for text in ("Abc", "aBc", "abC", "abc")]
+    assert stats.chisquare(counts, [600, 600, 600, 1200]).pvalue > 1e-3
+    assert set(outcomes(100, nudge=str.upper)) == {"Abc", "aBc", "abC"}
+    assert set(outcomes(100, nudge=str.upper, nudgepb=0)) == {"abc"}
+
+
+def test_a_nudge_in_place_leaves_relatives_and_a_failed_one_the_genome_alone():
+    def widen(layer):
+        layer[0] += 1
+        return layer
+
+    parent = [[8]]
+    assert mutEdit(parent[:], list, nudge=widen, **OFF) == ([[9]],) and parent == [[8]]
+    rows = np.array([[8, 1]])
+    assert mutEdit(rows, list, nudge=widen, **OFF)[0].tolist() == [[9, 1]]
+    for genome in (parent, rows):
+        with pytest.raises(ZeroDivisionError):
+            mutEdit(genome, lambda: [0, 0], nudge=lambda x: widen(x) + 1 // 0, inspb=1, subpb=1)
+    assert parent == [[8]] and rows.tolist() == [[9, 1]]
+
+
+@pytest.mark.parametrize(
+    ("genome", "nudge", "message"),
+    [
+        ([[1, 2]], list.reverse, "got None"),
+        ([[1, 2]], partial(tools.mutGaussian, mu=0, sigma=1, indpb=1), r"take \[0\]"),
+        (np.array([1, 2]), lambda x: x + 0.5, "cannot hold the gene"),
+        (array("f", [1, 2]), lambda x: x * 1e300, "cannot hold the gene"),
+        (bytearray([1, 2]), lambda x: -x, "range"),
+    ],
+)
+def test_a_bad_nudge_is_named_and_changes_nothing(genome, nudge, message):
+    before = repr(genome)
+    with pytest.raises((TypeError, ValueError, OverflowError), match=message):
+        mutEdit(genome, int, nudge=nudge, inspb=1, subpb=1)
+    assert repr(genome) == before
+
+
 def test_the_default_is_at_most_three_edits():
     rng = random.Random(1)
     genome = list(range(30))
@@ -67,7 +107,7 @@ def test_a_fixed_length_still_shifts_genes():
 
 
 def test_an_empty_genome_grows():
-    assert mutEdit([], lambda: 7, **dict.fromkeys(OFF, 1)) == ([7],)
+    assert mutEdit([], lambda: 7, nudge=abs, **dict.fromkeys(OFF, 1)) == ([7],)
 
 
 @pytest.mark.parametrize("kind", [partial(array, "b"), partial(array, "d"), bytearray, np.array])
@@ -75,8 +115,9 @@ def test_every_kind_changes_in_place_as_a_list_does(kind):
     limits = {"min_len": 8, "max_len": 8} if kind is np.array else {}
     for seed in range(200):
         expected, genome = list(range(8)), kind(range(8))
-        mutEdit(expected, lambda: 99, rng=random.Random(seed), **HALF, **limits)
-        (result,) = mutEdit(individual=genome, gene=lambda: 99, rng=random.Random(seed), **HALF)
+        mutate = partial(mutEdit, gene=lambda: 99, nudge=lambda x: x + 10, nudgepb=0.5, **HALF)
+        mutate(expected, rng=random.Random(seed), **limits)
+        (result,) = mutate(individual=genome, rng=random.Random(seed))
         assert result is genome
         assert list(genome) == expected
 
@@ -165,6 +206,9 @@ def test_a_number_may_change_its_type_or_be_rounded_to_a_float(kind, gene):
         ((1, 2), {}, TypeError, "in place.*tuple"),
         (np.array("ab"), {}, ValueError, "0-d"),
         ([1], {"gene": 3}, TypeError, "gene must be a function"),
+        ([1], {"nudge": 0.1}, TypeError, "nudge must be a function"),
+        ([1], {"nudgepb": 0.5}, ValueError, "nudgepb needs nudge"),
+        ([1], {"nudge": abs, "nudgepb": 2}, ValueError, "nudgepb must be a probability"),
         ([1], {"inspb": 1.5}, ValueError, "inspb"),
         ([1], {"cutpb": float("nan")}, ValueError, "cutpb"),
         ([1], {"subpb": "0.3"}, TypeError, "subpb"),
