@@ -1,4 +1,4 @@
-"""Four problems on sequences, for comparing searches by the generation. All are minimised."""
+"""Problems on sequences, of which three have records for genes. All are minimised."""
 
 import functools
 import math
@@ -22,7 +22,7 @@ class Problem:
     evaluate: Callable[[Any], tuple[float]]
     max_len: int
     key: Callable[[Any], Any] | None = None
-    nudge: Callable[[Any], Any] | None = None  # what a substitution does, if not draw a new gene
+    nudge: Callable[[Any], Any] | None = None
 
 
 def substrings(seed: int) -> Problem:
@@ -61,10 +61,71 @@ def coverage(seed: int) -> Problem:
         radius = min(0.25, max(0.1, random.gauss(old[2], 0.02)))
         return random.gauss(old[0], 0.05), random.gauss(old[1], 0.05), radius
 
-    def start() -> list[Any]:
-        return [disc() for _ in range(random.randint(1, 50))]
+    return Problem(disc, functools.partial(_some, disc, 50), evaluate, max_len=200, nudge=nudge)
 
-    return Problem(disc, start, evaluate, max_len=200, nudge=nudge)
+
+def cameras(seed: int) -> Problem:
+    """Cameras in a room with three walls cost 2 each, plus the percentage that none sees."""
+    x, y = (each.ravel() for each in np.meshgrid(*[np.linspace(0.015, 0.985, 32)] * 2))
+    wall_x, wall_y = np.random.default_rng(seed).uniform(0.2, 0.8, (2, 3, 1))  # their middles
+
+    @functools.cache
+    def seen(camera: tuple[float, float, float]) -> int:
+        dx, dy, heading = x - camera[0], y - camera[1], camera[2]
+        far = np.sqrt(dx * dx + dy * dy)
+        in_view = (far < 0.35) & (dx * math.cos(heading) + dy * math.sin(heading) > 0.7 * far)
+        share = (wall_x - camera[0]) / dx[in_view]  # of the line of sight, where it meets a wall
+        hidden = (share > 0) & (share < 1) & (abs(camera[1] + share * dy[in_view] - wall_y) < 0.2)
+        in_view[in_view] = ~hidden.any(axis=0)
+        return int.from_bytes(np.packbits(in_view).tobytes(), "big")
+
+    def evaluate(placed: list[Any]) -> tuple[float]:
+        share = functools.reduce(operator.or_, map(seen, placed), 0).bit_count() / x.size
+        return (2 * len(placed) + 100 * (1 - share),)
+
+    def camera() -> tuple[float, float, float]:
+        return random.random(), random.random(), random.uniform(0, math.tau)
+
+    def nudge(old: tuple[float, float, float]) -> tuple[float, ...]:
+        place = (min(1, max(0, random.gauss(value, 0.02))) for value in old[:2])
+        return *place, random.gauss(old[2], 0.15)
+
+    return Problem(camera, functools.partial(_some, camera, 20), evaluate, max_len=60, nudge=nudge)
+
+
+def film(seed: int) -> Problem:
+    """Layers on glass should reflect light below 550 nm and pass the rest. Their order matters.
+
+    The cost is the root mean square error in percent, plus 0.1 for each layer.
+    """
+    wavelengths = np.linspace(420, 700, 24)
+    glass = np.outer([1, 1.52 + 0j], np.ones(24))
+
+    @functools.cache
+    def matrix(layer: tuple[float, float]) -> tuple[Any, Any]:
+        """The diagonal of the layer's characteristic matrix, and its two other entries."""
+        index, thickness = layer
+        phase = math.tau * index * thickness / wavelengths
+        return np.cos([phase, phase]) + 0j, np.array([[1j / index], [1j * index]]) * np.sin(phase)
+
+    def evaluate(layers: list[Any]) -> tuple[float]:
+        fields = glass  # electric and magnetic
+        for diagonal, others in map(matrix, layers):
+            fields = diagonal * fields + others * fields[::-1]
+        error = abs((fields[0] - fields[1]) / (fields[0] + fields[1])) ** 2 - (wavelengths < 550)
+        return (100 * math.sqrt(error @ error / len(error)) + 0.1 * len(layers),)
+
+    def layer() -> tuple[float, float]:
+        return random.choice([1.38, 2.35]), random.uniform(10, 150)
+
+    def nudge(old: tuple[float, float]) -> tuple[float, float]:
+        return old[0], abs(random.gauss(old[1], 5))
+
+    return Problem(layer, functools.partial(_some, layer, 15), evaluate, max_len=30, nudge=nudge)
+
+
+def _some(gene: Callable[[], Any], most: int) -> list[Any]:
+    return [gene() for _ in range(random.randint(1, most))]
 
 
 def long_hdf(seed: int) -> Problem:
@@ -86,4 +147,6 @@ PROBLEMS = {
     "hdf": long_hdf,
     "substrings": substrings,
     "regression": stack_regression,
+    "cameras": cameras,
+    "film": film,
 }

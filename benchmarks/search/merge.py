@@ -4,7 +4,6 @@ eaMerge has one setting, the edits in a mutation, which is chosen on the first t
 rival is tuned on every problem, and for each length of run.
 """
 
-from functools import cache, partial
 from itertools import product
 
 import click
@@ -14,17 +13,12 @@ from numpy.typing import NDArray
 from benchmarks._size import sized
 from problems.studies import Table
 
-from ._merge_problems import PROBLEMS
-from ._merge_runs import Settings, run
+from ._merge_runs import FRESH_SEEDS, TUNING_SEEDS, Settings, curves, tuned
 
 _HORIZONS = sized((30, 100), (1, 2))
-# Every setting runs on the first seed, and the most promising on the other tuning seeds too.
-_TUNING_SEEDS, _FINALISTS, _FRESH_SEEDS = (
-    range(100, sized(104, 101)),
-    5,
-    range(1000, sized(1020, 1002)),
-)
-_TUNING_PROBLEMS = ("coverage", "hdf")
+_EVALUATIONS = 100 * max(_HORIZONS)
+_PROBLEMS = ("coverage", "hdf", "substrings", "regression")
+_TUNING_PROBLEMS = _PROBLEMS[:2]
 _EDITS = sized((1, 2, 4, 8), (1,))
 _SELECTIONS = [{"parents": 1}, {"parents": 3}, {"parents": 10}, {"parents": 30}, {"tournament": 10}]
 _CROSSOVERS = {
@@ -42,26 +36,10 @@ def _grid(method: str) -> list[Settings]:
     ]
 
 
-_run = cache(run)
-
-
-def _curves(problem: str, settings: Settings, seeds: range) -> NDArray:
-    """A row for each seed: the least cost after each generation."""
-    return np.array([_run(problem, settings, seed, max(_HORIZONS)) for seed in seeds])
-
-
-def _tuned_rival(problem: str, method: str, horizon: int) -> Settings:
-    def cost(seeds: range, settings: Settings) -> float:
-        return _curves(problem, settings, seeds)[:, horizon].mean()
-
-    finalists = sorted(_grid(method), key=partial(cost, _TUNING_SEEDS[:1]))[:_FINALISTS]
-    return min(finalists, key=partial(cost, _TUNING_SEEDS))
-
-
 def _tuned_merge() -> Settings:
     def cost(settings: Settings) -> float:
-        curves = [_curves(problem, settings, _TUNING_SEEDS) for problem in _TUNING_PROBLEMS]
-        return np.prod([each[:, _HORIZONS].mean(axis=0) for each in curves])
+        found = [curves(each, settings, TUNING_SEEDS, _EVALUATIONS) for each in _TUNING_PROBLEMS]
+        return np.prod([each[:, _HORIZONS].mean(axis=0) for each in found])
 
     return min((Settings("eaMerge", edits) for edits in _EDITS), key=cost)
 
@@ -83,17 +61,17 @@ def _with_interval(ours: NDArray, rivals: list[NDArray], horizon: int) -> str:
 
 
 @click.command()
-@click.argument("problems", nargs=-1, type=click.Choice(list(PROBLEMS)))
+@click.argument("problems", nargs=-1, type=click.Choice(_PROBLEMS))
 def main(problems: tuple[str, ...]) -> None:
     """Print each method's mean cost, and the generations that eaMerge and cxMHC need."""
     merging, rows = _tuned_merge(), []
     click.echo(merging)
-    for problem, horizon in product(problems or PROBLEMS, _HORIZONS):
-        tuned = [_tuned_rival(problem, method, horizon) for method in _CROSSOVERS]
-        click.echo("\n  ".join(map(str, [f"{problem}, {horizon} generations", *tuned])))
-        curves = [_curves(problem, each, _FRESH_SEEDS) for each in [*tuned, merging]]
-        costs = [f"{each[:, horizon].mean():.4g}" for each in curves]
-        needs = [_with_interval(each, curves[:2], horizon) for each in curves[2:]]
+    for problem, horizon in product(problems or _PROBLEMS, _HORIZONS):
+        rivals = [tuned(problem, _grid(method), _EVALUATIONS, horizon) for method in _CROSSOVERS]
+        click.echo("\n  ".join(map(str, [f"{problem}, {horizon} generations", *rivals])))
+        found = [curves(problem, each, FRESH_SEEDS, _EVALUATIONS) for each in [*rivals, merging]]
+        costs = [f"{each[:, horizon].mean():.4g}" for each in found]
+        needs = [_with_interval(each, found[:2], horizon) for each in found[2:]]
         rows.append([problem, horizon, *costs, *needs])
     header = ["problem", "generations", *_CROSSOVERS, "eaMerge", "cxMHC needs", "eaMerge needs"]
     click.echo(f"\n{Table(header, rows).markdown()}")
