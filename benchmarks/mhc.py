@@ -138,6 +138,7 @@ def rapidfuzz_rows(kind: str, sizes: tuple[int, ...], variant: int, call: str) -
     """rapidfuzz gets its fastest input: from 100 ints up, bytes."""
     metric = Levenshtein if variant == 1 else Indel
     build = on_opcodes if call == "opcodes" else on_editops
+    is_hard = call == "editops" or kind in ("tuples", "records")
     for size in sizes:
         yield from crossover_rows(
             kind,
@@ -146,7 +147,7 @@ def rapidfuzz_rows(kind: str, sizes: tuple[int, ...], variant: int, call: str) -
             ours=partial(cxMHC, variant=1) if variant == 1 else cxMHC,
             beside=f"one point on rapidfuzz's {metric.__name__.rpartition('.')[2]}.{call}",
             theirs=build(metric, as_bytes if kind == "ints" and size >= 100 else as_slice),
-            target=None if size < 100 else 2 if kind == "cloned records" else 1,
+            target=1 if is_hard or size < 100 else 2,
         )
 
 
