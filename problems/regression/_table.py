@@ -55,7 +55,7 @@ def _why_useless(column: "pd.Series[Any]") -> str | None:
 
 def _refuse_infinities(path: Path, table: pd.DataFrame) -> None:
     for name in table.columns:
-        if table[name].dtype == float and len(lines := table.index[np.isinf(table[name])]):
+        if table[name].dtype.kind == "f" and len(lines := table.index[np.isinf(table[name])]):
             raise ValueError(
                 f"{path}: line {lines[0]}, column {name!r}: {table[name][lines[0]]} cannot be "
                 "fitted; correct it, or leave the cell empty"
@@ -87,4 +87,6 @@ def _as_inputs(column: "pd.Series[Any]", tell: Callable[[str], Any]) -> dict[str
     if pd.api.types.is_datetime64_dtype(column):
         tell(f"days({name}) counts the days since {_EPOCH:%Y-%m-%d}.")
         return {f"days({name})": (column - _EPOCH) / pd.Timedelta(days=1)}
+    if pd.api.types.is_timedelta64_dtype(column):
+        return {f"hours({name})": column / pd.Timedelta(hours=1)}
     return {name: column}

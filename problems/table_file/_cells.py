@@ -1,19 +1,21 @@
-"""How numbers, truth values, dates and missing values are spelled."""
+"""How numbers, truth values, dates, times and missing values are spelled."""
 
 import re
 import unicodedata
 
-# Missing in a column of numbers, truth values or dates. In a column of categories, only "" is.
+# Missing in a column of values. In a column of categories, only "" is.
 MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "?", "-", "."])
 TRUTH = {"true": True, "false": False}
-UNIT = re.compile(r" ?[$€£¥₹%] ?")
+UNIT = re.compile(r"(?<![0-9]) ?[$€£¥₹%] ?| ?[$€£¥₹%]$")
 
-_CLOCK = r"(?:[ t]\d\d?:\d\d.*)?"
+TIME = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?")
+_DAY = r"(?:[0-2]?\d|3[01])"  # or the month, since either may come first
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(
-    r"(?:\d{4}([-/.])\d\d?\1\d\d?"  # 2024-01-31
-    r"|\d\d?([-/.])\d\d?\2\d{4}|\d\d?([-/])\d\d?\3\d\d|\d\d\.\d\d\.\d\d"  # 31/01/2024, 31.01.24
-    r"|\d\d?[ -][a-z]{3,9}[ -]\d\d(?:\d\d)?|[a-z]{3,9} \d\d?, \d{4})"  # 31 Jan 2024, Jan 31, 2024
-    + _CLOCK
+    rf"(?:\d{{4}}([-/.]){_DAY}\1{_DAY}|{_DAY}([-/.]){_DAY}\2\d{{4}}"  # 2024-01-31, 31/01/2024
+    rf"|\d\d?([-/]){_DAY}\3\d\d|\d\d\.[01]\d\.\d\d"  # 31/01/24, 31.01.24
+    rf"|(?:{_DAY}[ -]{_MONTH}[ -]|{_MONTH} {_DAY}, )\d\d(?:\d\d)?)"  # 31 Jan 2024, Jan 31, 2024
+    r"(?:[ t]\d\d?:\d\d.*)?"
 )
 
 
@@ -29,6 +31,7 @@ NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 def plain(text: str) -> str:
     """In lower case and trimmed, with ordinary digits, spaces and minus signs."""
+    text = re.sub("(?=[²³¹⁰-₉¼-¾])", "^", text)  # or 10² would become 102
     return unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").strip().lower()
 
 
@@ -38,9 +41,9 @@ def tidy(text: str) -> str:
 
 
 def is_value(text: str) -> bool:
-    """Whether a cell could be a number, a truth value or a date."""
+    """Whether a cell could be a number, a truth value, a date or a time."""
     text = UNIT.sub("", plain(text))
-    return text in TRUTH or any(form.fullmatch(text) for form in (*NUMBER.values(), DATE))
+    return text in TRUTH or any(form.fullmatch(text) for form in (*NUMBER.values(), DATE, TIME))
 
 
 def is_word(text: str) -> bool:

@@ -54,6 +54,13 @@ def test_every_kind_of_column_is_used_or_said_to_be_left_out(tmp_path):
     assert "1 of 4 rows" in notes[1] and "line 4" in notes[1]
 
 
+def test_a_time_of_day_counts_in_hours(tmp_path):
+    (tmp_path / "t.csv").write_text("at,y\n06:30,1\n18:00,2\n")
+    points = read_points(tmp_path / "t.csv", None, print)
+    assert points["inputs"] == ["hours(at)"]
+    assert points["X"].tolist() == [[6.5], [18]]
+
+
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
