@@ -1,14 +1,13 @@
 """An alignment, and the two ways to look at one."""
 
 import html
-import os
 import unicodedata
 from dataclasses import dataclass, field
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from ._genes import Key, hashable
+from ._shared.plotting import PicturePath, axes
 from ._trees.encode import is_node, node_text
 
 _GAP = "-"
@@ -58,26 +57,14 @@ class Alignment:
             f"<p>Distance {self.distance}; {shown}{len(self.pairs):,} columns.</p>"
         )
 
-    def plot(self, path: str | os.PathLike[str] | None = None, ax: Any = None) -> Any:
+    def plot(self, path: PicturePath = None, ax: Any = None) -> Any:
         """Draw the rows in colour, and return the axes. Needs the `plot` extra.
 
         :param path: Where to save the figure.
         :param ax: The axes to draw on, in place of a new figure.
         """
-        from matplotlib import pyplot
-
-        if path is not None:
-            _check_path(path)
-        if ax is None:
-            # A figure that only goes to a file stays out of pyplot, which would keep it open.
-            new_figure = pyplot.figure if path is None else pyplot.Figure
-            size = (min(12, max(6, 0.5 * len(self.pairs))), 2.2)
-            ax = new_figure(figsize=size, layout="constrained").subplots()
-        elif not isinstance(ax, pyplot.Axes):
-            raise TypeError(f"ax must be matplotlib's axes, got {type(ax).__name__}")
-        self._draw(ax)
-        if path is not None:
-            ax.figure.figure.savefig(path)  # the whole figure, if ax is in a subfigure
+        with axes(path, ax, (min(12, max(6, 0.5 * len(self.pairs))), 2.2)) as ax:
+            self._draw(ax)
         return ax
 
     def _draw(self, ax: Any) -> None:
@@ -116,18 +103,6 @@ class Alignment:
             return "unpaired"
         x, y = ([hashable(self.key(g) if self.key else g)] for g in (self.a[i], self.b[j]))
         return "match" if x == y else "substitution"
-
-
-def _check_path(path: Any) -> None:
-    """Refuse it before anything is drawn on the caller's axes."""
-    from matplotlib.backend_bases import FigureCanvasBase
-
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must name a file, got {type(path).__name__}. Pass axes as ax=")
-    if Path(path).suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
-        raise ValueError(f"{path} must end in a picture format such as .png, .svg or .pdf")
-    if not Path(path).parent.is_dir():
-        raise ValueError(f"the folder {Path(path).parent} does not exist")
 
 
 def _spans(filled: list[bool]) -> list[tuple[float, int]]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from deap_mhc._shared.jit import helper, instruction, kernel
+from deap_mhc._shared.jit import helper, kernel
+from deap_mhc._shared.words import count_bits
 
 from .._logic.given import Column
 from .._logic.parts import BRANCH, TRUTH_ARMS, Part, Subtree
@@ -127,11 +128,6 @@ def _spread(pools: list[list[Part]]) -> Iterator[list[Part]]:
             yield [pool[(turn + shift) % len(pool)] for pool, shift in zip(pools, (0, *shifts))]
 
 
-@instruction("int64(uint64)")
-def _count_bits(builder: Any, _: Any, word: Any) -> Any:
-    return builder.ctpop(word)
-
-
 @helper
 def _stake_of(digits: Any, rows: Any) -> int:
     """The sum of the rows' stakes, given a mask for each binary digit."""
@@ -139,7 +135,7 @@ def _stake_of(digits: Any, rows: Any) -> int:
     for place in range(len(digits)):
         digit, count = digits[place], 0
         for word in range(len(rows)):
-            count += _count_bits(digit[word] & rows[word])
+            count += count_bits(digit[word] & rows[word])
         total += count << place
     return total
 

@@ -17,6 +17,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from deap_mhc._shared.options import whole
+from deap_mhc._shared.plotting import PicturePath, axes
 
 from .._reading.listing import Rules
 from .._rules.write import write
@@ -26,7 +27,7 @@ from ._language import Language, as_bound, categories_in, primitive_set
 from ._listing import listing
 from ._model import Model, Rows
 from ._search import search
-from ._sizes import best_of_each_size, plot_sizes, sizes_table
+from ._sizes import best_of_each_size, draw_sizes, sizes_table
 from ._stored import from_state, to_state
 from ._training import Training
 
@@ -139,9 +140,18 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
             table["accuracy"] = [self.with_tests(count).score(X, y) for count in table.index]
         return table
 
-    def plot_sizes(self, X: Any = None, y: Any = None, *, ax: Any = None) -> Any:
-        """Draw ``sizes(X, y)`` on matplotlib's axes, and return those. Needs the ``plot`` extra."""
-        return plot_sizes(self.sizes(X, y), ax)
+    def plot_sizes(
+        self, path: PicturePath = None, ax: Any = None, *, X: Any = None, y: Any = None
+    ) -> Any:
+        """Draw ``sizes(X, y)``, and return the axes. Needs the ``plot`` extra.
+
+        :param path: Where to save the figure.
+        :param ax: The axes to draw on, in place of a new figure.
+        """
+        table = self.sizes(X, y)
+        with axes(path, ax) as ax:
+            draw_sizes(table, ax)
+        return ax
 
     def with_tests(self, count: int) -> "RuleListClassifier":
         """A fitted copy that uses the best list of at most ``count`` tests."""

@@ -25,9 +25,8 @@ def sizes_table(models: list[Model], chosen: int) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.Index([model.size for model in models], name="tests"))
 
 
-def plot_sizes(table: pd.DataFrame, ax: Any) -> Any:
-    ax = table.filter(like="accuracy").plot(ax=ax, marker="o", ylabel="accuracy")
+def draw_sizes(table: pd.DataFrame, ax: Any) -> None:
+    table.filter(like="accuracy").plot(ax=ax, marker="o", ylabel="accuracy")
     ax.axvline(table["chosen"].idxmax(), color="grey", linestyle=":", label="chosen")
     ax.xaxis.get_major_locator().set_params(integer=True)
     ax.legend()
-    return ax

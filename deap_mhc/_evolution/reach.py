@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from deap import gp
 
 from .._genomes import attributes_of, is_tree
-from .._shared.height import tree_height
 
 
 def has_fixed_length(individual: Any) -> bool:
@@ -27,11 +27,15 @@ def _shortness(genes: Any) -> int:
     return -len(genes)
 
 
+def _height(nodes: Any) -> int:
+    return int(gp.PrimitiveTree(nodes).height)
+
+
 class Reach:
     """The longest, the shortest and the tallest individual that has been made without merging."""
 
     def __init__(self, population: list[Any], mutant_of: Callable[[Any], Any]) -> None:
-        measures = [len, _shortness, tree_height] if is_tree(population[0]) else [len, _shortness]
+        measures = [len, _shortness, _height] if is_tree(population[0]) else [len, _shortness]
         self._records: dict[Any, Any] = dict.fromkeys(measures, population[0])
         self._mutant_of, self._tries = mutant_of, 0
         self.note(population)

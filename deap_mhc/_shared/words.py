@@ -22,15 +22,8 @@ def _pointer_to(kind: str) -> Any:
     return at
 
 
-ints_at, words_at = _pointer_to("int64"), _pointer_to("uint64")
-floats_at, bytes_at = _pointer_to("float64"), _pointer_to("uint8")
+ints_at, floats_at = _pointer_to("int64"), _pointer_to("float64")
 shorts_at = _pointer_to("uint16")
-
-
-@instruction("int64(intp)")
-def int_from(builder: Any, result: Any, address: Any) -> Any:
-    """The eight bytes at an address that need not be aligned."""
-    return builder.load(builder.inttoptr(address, result.as_pointer()), align=1)
 
 
 @instruction("int64(float64)")

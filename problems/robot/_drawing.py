@@ -21,10 +21,9 @@ def as_text(obstacles: NDArray[np.bool_], targets: NDArray[np.intp], path: _Path
     return "\n".join([*(" ".join(row) for row in cells), legend])
 
 
-def on_axes(obstacles: NDArray[np.bool_], targets: NDArray[np.intp], path: _Path, ax: Any) -> Any:
-    from matplotlib import colors, pyplot
+def on_axes(obstacles: NDArray[np.bool_], targets: NDArray[np.intp], path: _Path, ax: Any) -> None:
+    from matplotlib import colors
 
-    ax = ax or pyplot.subplots(figsize=(5, 5.4), layout="constrained")[1]
     shades = obstacles * 2
     shades[tuple(targets.T)] = 1
     ax.imshow(shades, cmap=colors.ListedColormap(["white", "#fde9b8", "#4a4a4a"]), vmin=0, vmax=2)
@@ -37,4 +36,3 @@ def on_axes(obstacles: NDArray[np.bool_], targets: NDArray[np.intp], path: _Path
     ax.fill([], [], color="#fde9b8", label="target")
     ax.set(xticks=[], yticks=[])
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, frameon=False, fontsize="small")
-    return ax

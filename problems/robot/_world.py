@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_canonical import Logic
+from deap_mhc._shared.plotting import PicturePath, axes
 
 from . import _drawing, _kernels
 from ._language import ACTIONS, PSET, SENSORS
@@ -95,9 +96,14 @@ class World:
         """That path as text."""
         return _drawing.as_text(self.obstacles, self.targets, self.path(tree, start))
 
-    def plot(self, tree: Any, start: Gate | None = None, *, ax: Any = None) -> Any:
-        """That path on matplotlib axes."""
-        return _drawing.on_axes(self.obstacles, self.targets, self.path(tree, start), ax)
+    def plot(
+        self, tree: Any, start: Gate | None = None, *, path: PicturePath = None, ax: Any = None
+    ) -> Any:
+        """Draw that path on matplotlib's axes, and return those. ``path`` is where to save them."""
+        walk = self.path(tree, start)
+        with axes(path, ax, (5, 5.4)) as ax:
+            _drawing.on_axes(self.obstacles, self.targets, walk, ax)
+        return ax
 
 
 def _encode(tree: Any) -> bytes:

@@ -5,9 +5,9 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
+from deap_mhc._shared.plotting import check_picture_path
 from problems.studies._store import StudyError
 
 _DPI = 110
@@ -23,12 +23,8 @@ def figure_class() -> Any:
 
 def check_figure_path(path: str | os.PathLike[str]) -> None:
     """Refuse a picture that could not be saved."""
-    path = Path(path)
-    formats = figure_class()().canvas.get_supported_filetypes()
-    if path.suffix[1:].lower() not in formats:
-        raise ValueError(f"{path} must end in a picture format such as .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise ValueError(f"the folder {path.parent} does not exist")
+    figure_class()
+    check_picture_path(path)
 
 
 def new_figure(rows: int, columns: int, size: tuple[float, float] | None = None) -> Any:

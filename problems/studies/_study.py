@@ -1,11 +1,11 @@
 """The result of ``compare``: records by configuration, and the tables and plots made of them."""
 
 import html
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from deap_mhc._shared.plotting import PicturePath, axes
 from problems.studies._curves import draw_curves
 from problems.studies._differences import Difference
 from problems.studies._labels import describe
@@ -117,16 +117,22 @@ class Study:
 
     def plot(
         self,
-        path: str | os.PathLike[str] | None = None,
+        path: PicturePath = None,
+        ax: Any = None,
         *,
         average: str = "median",
         by: str = "generation",
     ) -> Any:
         """Save the curves of fitness and size, or return the figure if there is no path.
 
+        :param ax: Axes to draw the fitness on, and to return, in place of a new figure.
         :param average: "median" or "mean".
         :param by: "generation" or "evaluations".
         """
+        if ax is not None:
+            with axes(path, ax):
+                self.draw(ax, "best_by_generation", average=average, by=by)
+            return ax
         if path is not None:
             check_figure_path(path)
         fields = ["best_by_generation"]

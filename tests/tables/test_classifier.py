@@ -238,6 +238,13 @@ def test_sizes_as_a_table_and_a_plot(model):
     assert ax.lines[0].get_ydata().tolist() == sizes["training accuracy"].tolist()
 
 
+def test_the_plot_of_sizes_saves_to_a_path(model, tmp_path):
+    assert len(model.plot_sizes(tmp_path / "sizes.png", X=NEW, y=NEW_Y).lines) == 3
+    assert (tmp_path / "sizes.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(TypeError, match="data by name"):
+        model.plot_sizes(NEW, NEW_Y)
+
+
 def test_a_pickle_and_an_export_work_in_a_new_process(model, tmp_path):
     (tmp_path / "model.pickle").write_bytes(pickle.dumps(model))
     (tmp_path / "exported.py").write_text(model.rules_.to_python())
