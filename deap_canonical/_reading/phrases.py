@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._logic.comparisons import ALWAYS, EQUAL, RELATION_OF, SIGNS, UNORDERED, mirrored
+from .._logic.comparisons import ALWAYS, EQUAL, RELATION_OF, SIGNS, UNORDERED
 from .._logic.gates import AND, GATES, IF, NOT, OR
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, TRUTH_ARMS, Part, Subtree, literal_value, unfold
-from .._logic.tracing import CONSTANT, argument
+from .._logic.thresholds import comparison_of
+from .._logic.tracing import argument
 from .._minimize.intervals import LacksNan
 from .._rules.evidence import Evidence
 from .._rules.rule_list import Rule, RuleList, Test
@@ -89,8 +90,7 @@ class Phraser:
                 continue
             operands = [items.pop() for _ in range(part.arity)]
             subtrees = [spans.pop() for _ in range(part.arity)]
-            # Only what a comparison may take as an operand needs its subtree.
-            spans.append(() if is_logic and part.gate else sum(subtrees, (part,)))
+            spans.append(sum(subtrees, (part,)))
             if is_logic and part.gate:
                 items.append(self._gate(part.role, place.truth, operands))
             elif is_logic:
@@ -156,7 +156,7 @@ class Phraser:
             arms = [self._constant(True), self._constant(False)] if self._is_exact else []
             call = Phrase("call", (part.text,), (*tested, *arms))
             test = _signed(
-                call if call.operands else Phrase("name", (part.text,)), truth or not is_test
+                call if call.operands else Phrase("terminal", (part.text,)), truth or not is_test
             )
         if is_test:
             return test
@@ -175,56 +175,53 @@ class Phraser:
         if is_test and (compared := self._compared(part, truth, operands, subtrees)):
             return compared
         head, sides = meaning.term or (None, ())
-        # numpy's operators differ from Python's on Booleans and on division by zero.
-        has_sign = head in _SIGNS and sides == (argument(0), argument(1)) and part.arity == 2
-        if has_sign and not part.reads and not (self._is_exact and isinstance(head, np.ufunc)):
-            return _signed(Phrase("operator", (part.text, _SIGNS[head]), tuple(operands)), truth)
+        if (
+            head in _SIGNS
+            and sides == (argument(0), argument(1))
+            and part.arity == 2
+            and not part.reads
+        ):
+            details = part.text, _SIGNS[head], isinstance(head, np.ufunc)
+            return _signed(Phrase("operator", details, tuple(operands)), truth)
         return _signed(Phrase("call", (part.text,), tuple(operands)), truth)
 
     def _terminal(self, part: Part) -> Phrase:
         if part.is_name:
-            return Phrase("name", (part.text,))
+            return Phrase("name" if part.is_input else "terminal", (part.text,))
         return self._constant(literal_value(part.node))
 
-    def _constant(self, value: Any) -> Phrase:
+    def _constant(self, value: Any, beside: str | None = None) -> Phrase:
         if isinstance(value, float) and not self._is_exact:
             short = float(f"{value:.10g}") + 0.0  # not -0.0
             if abs(short - value) <= 1e-12 * abs(value):
                 self.rounds |= bool(short != value)
                 value = short
-        return Phrase("constant", (value, None))
+        return Phrase("constant", (value, beside))
 
     def _compared(
         self, part: Part, truth: bool, operands: list[Phrase], subtrees: list[Subtree]
     ) -> Compared | None:
-        if not part.meaning or not part.meaning.comparison:
+        arms = TRUTH_ARMS if part.role == BRANCH else ()
+        each = comparison_of((*sum(subtrees[: len(operands)], (part,)), *arms))
+        if not each:
             return None
-        relation, *terms = part.meaning.comparison
-        sides = [
-            (self._constant(each), ()) if head == CONSTANT else (operands[each], subtrees[each])
-            for head, (each,) in terms
-        ]
-        if sides[0][0].kind == "constant" != sides[1][0].kind:
-            relation, sides = mirrored(relation), sides[::-1]
-        (left, operand), (right, other) = sides
-        relation = relation if truth else ALWAYS - relation
-        if terms[0] == terms[1]:
-            is_plain = bool(relation & EQUAL) != bool(relation & UNORDERED)
+        phrase_of = dict(zip(subtrees, operands))
+        left, relation = phrase_of[each.operand], each.relation if truth else ALWAYS - each.relation
+        if len(operands) == 1 and each.other == each.operand:
+            asks_for_nan = bool(relation & EQUAL) != bool(relation & UNORDERED)
             return (
-                Compared(operand, left, relation & (EQUAL + UNORDERED), None) if is_plain else None
+                Compared(each.operand, left, relation & (EQUAL + UNORDERED), None)
+                if asks_for_nan
+                else None
             )
-        if relation not in SIGNS and ALWAYS - relation not in SIGNS:
-            return None
-        if right.kind == "constant" and left.kind == "name":
-            right = Phrase("constant", (right.details[0], left.details[0]))
-        variables = [operand] if right.kind == "constant" else [operand, other]
-        if (
-            relation not in SIGNS
-            and self._lacks_nan
-            and all(v and self._lacks_nan(v) for v in variables)
-        ):
+        if each.has_constant:
+            right = self._constant(each.other, left.details[0] if left.kind == "name" else None)
+        else:
+            right = phrase_of[each.other]
+        sides = [each.operand] if each.has_constant else [each.operand, each.other]
+        if relation not in SIGNS and self._lacks_nan and all(map(self._lacks_nan, sides)):
             relation, self.ignores_nan = relation - UNORDERED, True
-        return Compared(operand, left, relation, right)
+        return Compared(each.operand, left, relation, right)
 
     def _joined(self, role: str, operands: Sequence[_Item]) -> _Junction:
         joined = _Junction(role, [])

@@ -17,7 +17,7 @@ from .._rules.rule_list import RuleList
 from .._rules.watchers import hands_on
 from .definitions import Unwritable, definition, literal_source
 from .phrases import Line
-from .text import Text, Words
+from .text import Text, Words, infix
 
 _IF_COLUMNS = 'if any(getattr(value, "ndim", 0) for value in [{}]):  # whole columns\n{}\n'
 _AS_THE_TREE = "If the tree takes whole columns, so does this: a row alone may get another answer."
@@ -58,7 +58,7 @@ class _RowPython(Text):
         self.names: dict[str, None] = {}
         self._imports = imports
 
-    def name(self, name: str) -> Words:
+    def terminal(self, name: str) -> Words:
         self.names[name] = None
         return Words(name)
 
@@ -69,14 +69,18 @@ class _RowPython(Text):
         self.names[name] = None
         return super().call(name, *operands)
 
+    def operator(self, name: str, sign: str, is_numpys: bool, left: Words, right: Words) -> Words:
+        """numpy's operators differ from Python's on Booleans and on division by zero."""
+        return self.call(name, left, right) if is_numpys else infix(left, sign, right)
+
     def differ(self, first: Words, second: Words) -> Words:
-        return self.operator("", "!=", self.negation(first), self.negation(second))
+        return infix(self.negation(first), "!=", self.negation(second))
 
     def missing(self, truth: bool, operand: Words) -> Words:
-        return self.operator("", "!=" if truth else "==", operand, operand)
+        return infix(operand, "!=" if truth else "==", operand)
 
     def among(self, truth: bool, with_missing: bool, operand: Words, *values: Words) -> Words:
-        tests = [self.operator("", "==" if truth else "!=", operand, value) for value in values]
+        tests = [infix(operand, "==" if truth else "!=", value) for value in values]
         tests += [self.missing(truth, operand)] if with_missing else []
         return self.any_of(*tests) if truth else self.all_of(*tests)
 

@@ -18,7 +18,7 @@ class Compared(NamedTuple):
 
     def may_merge(self) -> bool:
         has_constant = self.right is None or self.right.kind == "constant"
-        return has_constant and bool(self.operand) and not any(part.acts for part in self.operand)
+        return has_constant and not any(part.acts for part in self.operand)
 
     def phrase(self) -> Phrase:
         if self.right is None:

@@ -34,7 +34,7 @@ class Spelling(ABC, Generic[Spelled]):
 
     @abstractmethod
     def name(self, name: str) -> Spelled:
-        """An input, or a named terminal."""
+        """An input."""
 
     @abstractmethod
     def constant(self, value: Any, beside: str | None) -> Spelled:
@@ -76,9 +76,15 @@ class Spelling(ABC, Generic[Spelled]):
         """A primitive that has no sign."""
         raise ValueError(f"this format cannot spell the primitive {name}")
 
-    def operator(self, name: str, sign: str, left: Spelled, right: Spelled) -> Spelled:
-        """A primitive that is one of Python's operators, such as ``+``."""
+    def operator(
+        self, name: str, sign: str, is_numpys: bool, left: Spelled, right: Spelled
+    ) -> Spelled:
+        """A primitive that is one of Python's operators, such as ``+``, or numpy's like it."""
         return self.call(name, left, right)
+
+    def terminal(self, name: str) -> Spelled:
+        """A named terminal, whose value is in the set."""
+        raise ValueError(f"this format cannot spell the terminal {name}")
 
     def choice(self, test: Spelled, then: Spelled, otherwise: Spelled) -> Spelled:
         raise ValueError("this format cannot spell a conditional")

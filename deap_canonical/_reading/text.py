@@ -40,13 +40,15 @@ class Text(Spelling[Words]):
     def call(self, name: str, *operands: Words) -> Words:
         return Words(f"{name}({', '.join(operand.text for operand in operands)})")
 
-    def operator(self, name: str, sign: str, left: Words, right: Words) -> Words:
-        level = _LEVELS.get(sign, COMPARISON)
-        return Words(f"{left.at(max(level, SUM))} {sign} {right.at(level + 1)}", level)
+    def terminal(self, name: str) -> Words:
+        return Words(name)
+
+    def operator(self, name: str, sign: str, is_numpys: bool, left: Words, right: Words) -> Words:
+        return infix(left, sign, right)
 
     def compare(self, relation: int, left: Words, right: Words) -> Words:
         if relation in SIGNS:
-            return self.operator("", SIGNS[relation], left, right)
+            return infix(left, SIGNS[relation], right)
         return self.negation(self.compare(ALWAYS - relation, left, right))
 
     def between(self, to_low: int, to_high: int, operand: Words, low: Words, high: Words) -> Words:
@@ -76,6 +78,11 @@ class Text(Spelling[Words]):
 
     def choice(self, test: Words, then: Words, otherwise: Words) -> Words:
         return Words(f"{then.at(OR)} if {test.at(OR)} else {otherwise.at(TERNARY)}", TERNARY)
+
+
+def infix(left: Words, sign: str, right: Words) -> Words:
+    level = _LEVELS.get(sign, COMPARISON)
+    return Words(f"{left.at(max(level, SUM))} {sign} {right.at(level + 1)}", level)
 
 
 def _joined(word: str, level: int, operands: tuple[Words, ...]) -> Words:
