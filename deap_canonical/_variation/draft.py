@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 
-from .._logic.parts import Subtree
+from .._logic.parts import Subtree, subtrees
 from .._rules.evidence import Evidence
 from .._rules.limits import Limits
 from .._rules.read import read
@@ -106,12 +106,30 @@ class Draft:
         return pick(range(len(self.rules.rules)), self.rng)
 
     def place(self) -> int:
-        """Where a new rule may go, so as to decide the row."""
-        return self.decider if self.rng.random() < 0.5 else pick(range(self.decider + 1), self.rng)
+        """Where a new rule goes, so as to decide the row: just before its decider, or first."""
+        return self.decider if self.rng.random() < 0.5 else 0
 
     def turned(self, test: Test) -> Test:
         """The test or its negation, whichever the row passes."""
         return test if self.guide.evidence.rows(test) >> self.row & 1 else test.negated()
+
+    def met(self, tests: Sequence[Test]) -> list[Test]:
+        """The single tests by which the row passes these: of ``a or b``, only ``a`` if it holds."""
+        found, pending = [], [test.subtree for test in reversed(tests)]
+        while pending:
+            subtree = pending.pop()
+            if gate := subtree[0].gate:
+                operands = subtrees(subtree[1:])
+                later = gate.arm(self.turned(Test(operands[0])).truth).operand
+                pending += [operands[later], operands[0]] if later else [operands[0]]
+            else:
+                found.append(self.turned(Test(subtree)))
+        return list(dict.fromkeys(found))
+
+    def deciding_tests(self) -> list[Test]:
+        """Those that the row meets in the rule that decides it. The default has none."""
+        rules = self.rules.rules
+        return self.met(rules[self.decider].tests) if self.decider < len(rules) else []
 
     def inner(self) -> "Draft | None":
         """The decider's outcome as a draft, if it holds rules, or if new ones are to nest there."""
@@ -158,7 +176,7 @@ class Draft:
                     tests.append(next(new for new, old in zip(turned, rule.tests) if new != old))
             tests += rules[decider].tests if decider < len(rules) else ()
             outcome, draft = draft.rules.outcome(decider), draft.inner()
-        return list(dict.fromkeys(tests)), outcome
+        return self.met(tests), outcome
 
     def with_new_rule(self, tests: list[Test], index: int) -> RuleList:
         """Give the row another outcome, by a rule at ``index`` that has these tests and more."""

@@ -11,7 +11,7 @@ An edit's shares say how often it is drawn in each situation that a set can be i
 An edit that finds nothing to change raises DoesNotApply, and another is drawn.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .._logic.grammar import Grammar
 from .._logic.parts import Subtree, subtree_end
@@ -58,9 +58,7 @@ def add(draft: Draft) -> RuleList:
 @edit(rules=8, thresholds=6)
 def narrow(draft: Draft) -> RuleList:
     """Make an exception to the rule that decides the row: a narrower copy with another outcome."""
-    rules = draft.rules.rules
-    tests = list(rules[draft.decider].tests) if draft.decider < len(rules) else []
-    return draft.with_new_rule(tests, draft.place())
+    return draft.with_new_rule(draft.deciding_tests(), draft.place())
 
 
 @edit(goal=4)
@@ -105,15 +103,17 @@ def factor(draft: Draft) -> RuleList:
 @edit(rules=5, thresholds=2)
 def widen(draft: Draft) -> RuleList:
     """Take a test out of the rule that decides the row."""
-    index = draft.decider if draft.decider < len(draft.rules.rules) else draft.any_rule()
-    return draft.with_tests(index, _all_but_one(draft, index)[0])
+    if tests := draft.deciding_tests():
+        return draft.with_tests(draft.decider, _all_but_one(tests, draft)[0])
+    index = draft.any_rule()
+    return draft.with_tests(index, _all_but_one(draft.rules.rules[index].tests, draft)[0])
 
 
 @edit(goal=5)
 def retest(draft: Draft) -> RuleList:
     """Take tests out of a rule, and grow it again."""
     index = _rule_to_mend(draft)
-    tests, _ = _all_but_one(draft, index)
+    tests, _ = _all_but_one(draft.rules.rules[index].tests, draft)
     if draft.rng.random() < 0.5:
         tests = [test for test in tests if draft.rng.random() < 0.7]
     return draft.with_tests(index, _aimed(draft).regrown(draft, index, tests))
@@ -123,17 +123,17 @@ def retest(draft: Draft) -> RuleList:
 def sharpen(draft: Draft) -> RuleList:
     """Move a threshold to the very best place, which may lie between the bank's."""
     index = _rule_to_mend(draft)
-    tests, test = _all_but_one(draft, index)
+    tests, test = _all_but_one(draft.rules.rules[index].tests, draft)
     return draft.with_tests(index, [*tests, _aimed(draft).sharpened(draft, index, tests, test)])
 
 
-@edit(rules=2, thresholds=2, goal=1)
+@edit(rules=3, thresholds=2, goal=1)
 def reaim(draft: Draft) -> RuleList:
     """Give another outcome to the rule that decides the row."""
     return draft.with_rule([], draft.guide.refitted(draft.innermost()), draft.decider)
 
 
-@edit(rules=2, thresholds=5, goal=1)
+@edit(rules=3, thresholds=5, goal=1)
 def drop(draft: Draft) -> RuleList:
     index = draft.any_rule()
     return draft.rules.spliced(index, index + 1)
@@ -145,9 +145,9 @@ def _rule_to_mend(draft: Draft) -> int:
     return draft.decider if is_rule and draft.rng.random() < 0.5 else draft.any_rule()
 
 
-def _all_but_one(draft: Draft, index: int) -> tuple[list[Test], Test]:
-    tests = list(draft.rules.rules[index].tests)
-    return tests, tests.pop(pick(range(len(tests)), draft.rng))
+def _all_but_one(tests: Sequence[Test], draft: Draft) -> tuple[list[Test], Test]:
+    others = list(tests)
+    return others, others.pop(pick(range(len(others)), draft.rng))
 
 
 def _aimed(draft: Draft) -> Aimed:
