@@ -47,6 +47,8 @@ def _from_series(series: Any) -> SampleColumn:
     if array.dtype == object and series.dtype != object and series.dtype.kind in "Oiuf":
         # pandas.NA cannot be compared with anything, as NaN can.
         array = series.to_numpy(object, copy=True, na_value=np.nan)
+    if hasattr(series.dtype, "numpy_dtype") and not series.hasnans:
+        return SampleColumn(array, np.fromiter(series, object))  # a nullable type has its own cells
     return SampleColumn(array, type(series)(array, dtype=array.dtype, copy=False))
 
 
