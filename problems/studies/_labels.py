@@ -1,6 +1,5 @@
 """A run's function and settings as JSON, by which a stored run is recognised."""
 
-import contextlib
 import dataclasses
 import functools
 import inspect
@@ -10,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from problems.studies._code import digest, is_users_module
+from problems.studies._code import digest
+
+Inner = Callable[[Any], Any]  # describes a part
 
 
 def full_settings(run: Callable[..., Any], settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,41 +35,15 @@ def by_name(value: Any) -> str:
     return f"{getattr(named, '__module__', None)}.{getattr(named, '__qualname__', '')}"
 
 
-def by_contents(value: Any) -> Any:
-    """What tells an object from others of its class, as far as it shows that."""
-    if inspect.isroutine(value) or inspect.isclass(value):
-        return by_name(value)
-    if hasattr(value, "shape"):  # the repr of a table or a tensor leaves out rows
-        import joblib
-
-        with contextlib.suppress(Exception):  # such as a data set in an open file
-            return joblib.hash(value)
-    if " at 0x" not in (text := repr(value)):
-        return text
-    # Not the attributes of a library's object, which keeps counts and caches among them.
-    is_own = type(value).__module__ == "__main__" or is_users_module(type(value).__module__)
-    return getattr(value, "__dict__", None) if is_own else None
-
-
-def describe(
-    value: Any, other: Callable[[Any], Any] = by_name, within: tuple[int, ...] = ()
-) -> Any:
-    """Plain data as it is, and anything else as ``other`` gives it."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, str | int | float | None):
+def in_outline(value: Any, inner: Inner) -> Any:
+    """What a reader would want to see of an object. Different objects may look the same."""
+    if isinstance(value, str | int | float):
         return value
-    if id(value) in within:
-        return "(itself)"
-    inner = functools.partial(describe, other=other, within=(*within, id(value)))
-    if isinstance(value, list | tuple | range):
-        return [inner(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(inner, value), key=repr)
-    if isinstance(value, Mapping):
-        return {k if isinstance(k, str) else repr(inner(k)): inner(value[k]) for k in value}
+    for kind, plain in (list | tuple, list), (set | frozenset, set), (Mapping, dict):
+        if isinstance(value, kind):
+            return inner(plain(value))
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        return f"array {value.shape} {value.dtype} {digest(value.tobytes())}"
+        return inner(np.asarray(value))
     if isinstance(value, functools.partial):
         return inner({"function": value.func, "args": value.args, "keywords": value.keywords})
     if hasattr(value, "reduce_args") and callable(value):  # from deap.creator
@@ -76,4 +51,27 @@ def describe(
     if dataclasses.is_dataclass(value) and not inspect.isclass(value):
         names = [field.name for field in dataclasses.fields(value) if field.init]
         return inner({name: getattr(value, name) for name in names})
-    return inner(other(value))
+    return by_name(value)
+
+
+def describe(
+    value: Any, other: Callable[[Any, Inner], Any] = in_outline, within: tuple[int, ...] = ()
+) -> Any:
+    """Plain data as it is, and anything else, even of a subclass, as ``other`` gives it."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    kind = type(value)
+    if value is None or kind in (str, int, float, bool):
+        return value
+    if id(value) in within:
+        return f"(itself, at depth {within.index(id(value))})"
+    inner = functools.partial(describe, other=other, within=(*within, id(value)))
+    if kind in (list, tuple, range):
+        return [inner(item) for item in value]
+    if kind in (set, frozenset):
+        return sorted(map(inner, value), key=repr)
+    if kind is dict:
+        return {k if isinstance(k, str) else repr(inner(k)): inner(value[k]) for k in value}
+    if kind is np.ndarray and not value.dtype.hasobject:
+        return f"array {value.shape} {value.dtype} {digest(value.tobytes())}"
+    return other(value, inner)

@@ -14,11 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from problems.studies._code import digest
-from problems.studies._labels import by_contents, by_name, default_settings, describe, full_settings
+from problems.studies._contents import digest_of_rest
+from problems.studies._labels import Inner, default_settings, describe, full_settings, in_outline
 from problems.studies._running.task import Crash, Outcome, Task
 from problems.studies._store import BOOKKEEPING, FORMAT, Record, series_of
 
 _RESULTS = ("best", "solved", "evaluations", "size", "best_by_generation", "size_by_generation")
+_RUN = "the run function"
 _TIMING = re.compile(
     r"(^|[\W_])((run|wall|cpu)?times?(tamp)?|timings?|sec(ond)?s?|ms|elapsed|duration|wall|cpu"
     r"|date|pid|host(name)?)($|[\W_])",
@@ -37,33 +39,37 @@ class Plan:
         self.name, self.task, self._version = name, task, version
         self.run, self.settings = describe(task.run), describe(settings)
         self._defaults = describe(default_settings(task.run))
-        self._digests = {
-            key: digest(json.dumps(contents, sort_keys=True).encode())
-            for key, contents in describe(settings, by_contents).items()
-            if repr(contents) != repr(self.settings[key])
-        }
         self._series = version or uuid.uuid4().hex[:16]
         self.reused: Series = {}
         self.reason = ""
+        self._digests: dict[str, str] = {}  # of what the stored settings do not show in full
+        for key, value in {_RUN: task.run, **settings}.items():
+            try:
+                if rest := digest_of_rest(value, is_run=key == _RUN):
+                    self._digests[key] = rest
+            except Exception as error:  # an object may refuse pickle with any error
+                self._digests[key] = uuid.uuid4().hex[:16]  # which matches no stored run
+                self.reason = f"{key} cannot be compared with stored runs ({error})"
 
     def call_of(self, run: Record) -> str:
         """A setting that the function has gained since is taken to have had its default."""
         return _call(run["run"], {**self._defaults, **run["settings"]})
 
-    def own(self, named: Iterable[Record]) -> list[Record]:
-        """Of the runs with this name, those with this function name and these settings."""
-        call = _call(self.run, self.settings)
-        return [
-            run
-            for run in named
-            if self.call_of(run) == call
-            and run["provenance"].get("digests", self._digests) == self._digests
-        ]
+    def own(self, nameless: Iterable[Record], named: Iterable[Record]) -> list[Record]:
+        """Those with this function and these settings. Formats 1 and 2 have no digests."""
+        call, own = _call(self.run, self.settings), []
+        for run in [*nameless, *(run for run in named if self.call_of(run) == call)]:
+            digests = run.get("provenance", {}).get("digests", {})
+            if changed := digests.items() ^ self._digests.items():
+                self.reason = self.reason or f"{min(changed)[0]} may have changed"
+            else:
+                own.append(run)
+        return own
 
     def choose(self, stored: Sequence[Record], seeds: range, trusted: bool) -> None:
         """Take each seed's newest run, but none from a series that a newer one contradicts."""
-        if self._version and not trusted:
-            self.reason = "stored by another version" if stored else ""
+        if stored and self._version and not trusted:
+            self.reason = "stored by another version"
             stored = [r for r in stored if r.get("provenance", {}).get("version") == self._version]
         by_series: dict[str, Series] = {}
         for run in reversed(stored):
@@ -120,20 +126,20 @@ def offer_stored_runs(
     claims = Counter(calls)
     for plan, call in zip(plans, calls):
         old = nameless.get(call, []) if claims[call] == 1 else []
-        plan.choose([*old, *plan.own(named.get(plan.name, []))], seeds, trusted)
+        plan.choose(plan.own(old, named.get(plan.name, [])), seeds, trusted)
 
 
 def _call(run: Any, settings: Any) -> str:
     """A function's own name and its settings, which stay when its code is edited or moved."""
     name = run.split()[0].rpartition(".")[2] if isinstance(run, str) else run
-    return _FUNCTION_DIGEST.sub(r'\1"', json.dumps([name, settings], sort_keys=True))
+    return _FUNCTION_DIGEST.sub(r'\1"', json.dumps([name, sorted(settings.items())]))
 
 
 def _format_1_call(plan: Plan) -> str:
-    def other(value: Any) -> str:
+    def other(value: Any, inner: Inner) -> Any:
         if isinstance(value, os.PathLike) and (file := Path(value)).is_file():
             return f"file {file.name} {digest(file.read_bytes())}"
-        return by_name(value)
+        return in_outline(value, inner)
 
     return _call(plan.run, describe(full_settings(plan.task.run, plan.task.settings), other))
 

@@ -2,17 +2,26 @@
 
 import argparse
 import builtins
+import dataclasses
 import enum
+import functools
+import json
+import operator
 import os
+import random
 import shutil
 import subprocess
+import threading
 import time
 from fractions import Fraction
 
 import numpy as np
 import pandas
 import pytest
+from deap import base, gp, tools
+from scipy import stats
 
+from problems import robot
 from problems.studies import compare, read_runs
 from tests._process import ROOT, finish, start_python
 
@@ -20,13 +29,16 @@ from tests._process import ROOT, finish, start_python
 class Script:
     """A run function that can be edited, and that notes the seeds it is called with."""
 
+    current = None  # a global, as an edit is: what a closure holds would count as a setting
+
     def __init__(self, out):
         self.out, self.cap, self.calls = out, 9, []
+        Script.current = self
 
     def bests(self, runs=3, settings=None, **options):
         def run(seed, k=0):
-            self.calls.append(seed)
-            return {"best": min(seed, self.cap)}
+            Script.current.calls.append(seed)
+            return {"best": min(seed, Script.current.cap)}
 
         self.calls.clear()
         study = compare(run, {"a": settings or {}}, runs=runs, jobs=1, out=self.out, **options)
@@ -120,6 +132,58 @@ class Options:
     def __init__(self, k):
         self.k = k
 
+    def run(self, seed):
+        return {"best": self.k}
+
+    __call__ = run
+
+
+class Slots:
+    __slots__ = ("k",)
+
+    def __init__(self, k):
+        self.k = k
+
+
+Choice = enum.Enum("Choice", "one two")
+Gauss, Cauchy = (dataclasses.make_dataclass(name, ["scale"]) for name in ("Gauss", "Cauchy"))
+Gauss.__module__ = Cauchy.__module__ = __name__
+
+
+def closure(k):
+    def run(seed):
+        return {"best": k}
+
+    return run
+
+
+def with_default(k):
+    def rate(k=k):
+        return k
+
+    return rate
+
+
+def local_class(k):
+    class Local:
+        rate = k
+
+    return Local()
+
+
+def toolbox(k):
+    box = base.Toolbox()
+    box.register("gene", random.randint, 0, 1)
+    box.register("mutate", tools.mutFlipBit, indpb=k / 10)
+    return box
+
+
+def pset(k):
+    primitives = gp.PrimitiveSet("main", 1)
+    primitives.addPrimitive(operator.add, 2)
+    primitives.addEphemeralConstant("constant", functools.partial(random.randint, -k, k))
+    return primitives
+
 
 @pytest.mark.parametrize(
     "make",
@@ -129,14 +193,53 @@ class Options:
         lambda k: np.array(["a"] * 5000 + [k] + ["a"] * 5000, object),
         lambda k: [argparse.Namespace(k=k)],
         lambda k: Fraction(k, 3),
-        enum.Enum("Choice", "one two"),
+        Choice,
         Options,
+        Slots,
+        toolbox,
+        pset,
+        lambda k: gp.PrimitiveTree.from_string(f"add(ARG0, {k})", pset(1)),
+        stats.norm,
+        lambda k: robot.load(fuel=k),
+        lambda k: Options(k).run,
+        closure,
+        with_default,
+        lambda k: [Gauss, Cauchy][k - 1](1),
+        lambda k: dict.fromkeys(["ab", "ba"][k - 1]),
     ],
 )
 def test_a_setting_that_is_an_object_counts_by_its_contents(make, script):
     for k, calls in (1, 3), (2, 3), (1, 0):
+        random.random(), np.random.random()  # each run seeds these, so their state is no setting
         script.bests(settings={"k": make(k)}, trust_stored=True)
         assert len(script.calls) == calls
+
+
+@pytest.mark.parametrize("make", [Options, lambda k: Options(k).run, closure])
+def test_what_the_run_function_holds_counts_too(make, tmp_path, capsys):
+    for k in 1, 2, 1:
+        study = compare(make(k), {"a": {}}, runs=1, jobs=1, out=tmp_path, resume="v1")
+        assert study.values("a", "best") == [k]
+    assert len(read_runs(tmp_path)) == 2
+    assert "Running a: the run function may have changed." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("value", [Options(lambda: 1), threading.Lock(), local_class(1)])
+def test_a_setting_that_cannot_be_compared_is_named_and_run_again(value, script, capsys):
+    for _ in range(2):
+        script.bests(settings={"k": value}, trust_stored=True)
+        assert script.calls == [0, 1, 2]
+        assert "Running a: k cannot be compared with stored runs (" in capsys.readouterr().err
+    assert len(read_runs(script.out)) == 6
+
+
+def test_format_2_does_not_say_which_object_it_had(script):
+    script.bests(runs=1, settings={"k": toolbox(1)})
+    provenance = {"configuration": "a", "identity": "", "series": 0}
+    old = read_runs(script.out)[0] | {"format": 2, "provenance": provenance}
+    (script.out / "runs.jsonl").write_text(json.dumps(old))
+    script.bests(runs=1, settings={"k": toolbox(2)}, trust_stored=True)
+    assert script.calls == [0]
 
 
 @pytest.mark.parametrize(
@@ -147,9 +250,11 @@ def test_a_setting_that_is_an_object_counts_by_its_contents(make, script):
         (lambda x: {"error": x}, 6),
     ],
 )
-def test_the_repeat_compares_every_field_but_timings(extra, stored, tmp_path):
+def test_the_repeat_compares_every_field_but_timings(extra, stored, tmp_path, monkeypatch):
+    monkeypatch.setattr(Script, "current", extra)
+
     def run(seed):
-        return {"best": 1, **extra(time.perf_counter_ns())}
+        return {"best": 1, **Script.current(time.perf_counter_ns())}
 
     for _ in range(2):
         compare(run, {"a": {}}, runs=3, jobs=1, out=tmp_path, resume=True)

@@ -94,11 +94,13 @@ def test_each_format_opens_whole_as_an_editor_saved_it(number, bests, tmp_path):
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
-def test_each_format_resumes_after_a_repeat(number, tmp_path):
+def test_each_format_resumes_after_a_repeat(number, tmp_path, monkeypatch):
     shutil.copy(FORMAT_1.with_name(f"format-{number}") / "runs.jsonl", tmp_path)
     stored, calls = read_runs(tmp_path), []
+    monkeypatch.setitem(globals(), "_SCRIPT", (stored, calls))  # old formats record no closure
 
     def run(seed, operator="a", rate=0.5):
+        stored, calls = globals()["_SCRIPT"]
         calls.append(seed)
         return stored[seed % 2]
 
