@@ -139,10 +139,10 @@ def _run_stored(
     finished: Finished = {}
 
     def keep(name: str, seed: int, outcome: Outcome) -> None:
-        if isinstance(outcome, Crash):
-            finished[name, seed] = outcome
-        else:
-            finished[name, seed] = record = plans[name].record(seed, outcome)
+        record = plans[name].record(seed, outcome)
+        finished[name, seed] = outcome if isinstance(outcome, Crash) else record
+        # A failure is stored only as evidence against a stored success.
+        if not isinstance(outcome, Crash) or seed in plans[name].stored_seeds:
             store.add(record)
 
     offer_stored_runs(list(plans.values()), store.read(), seeds, trusted)
@@ -159,7 +159,8 @@ def _run_stored(
             finished.update({(name, seed): record for seed, record in plan.reused.items()})
     else:
         count = sum(len(plan.reused) for plan in plans.values())
-        line = f"{store.folder} holds {count} of these runs. To reuse them, pass resume=True."
+        advice = "If your code and data are unchanged, pass resume=True to reuse them."
+        line = f"{store.folder} holds {count} of these runs. {advice}"
         line = line if count else ""
     if line:
         print(line, file=sys.stderr)

@@ -17,9 +17,8 @@ from problems.studies._code import digest
 from problems.studies._contents import digest_of_rest
 from problems.studies._labels import Inner, default_settings, describe, full_settings, in_outline
 from problems.studies._running.task import Crash, Outcome, Task
-from problems.studies._store import BOOKKEEPING, FORMAT, Record, series_of
+from problems.studies._store import BOOKKEEPING, FORMAT, Record, has_failed, series_of
 
-_RESULTS = ("best", "solved", "evaluations", "size", "best_by_generation", "size_by_generation")
 _RUN = "the run function"
 _TIMING = re.compile(
     r"(^|[\W_])((run|wall|cpu)?times?(tamp)?|timings?|sec(ond)?s?|ms|elapsed|duration|wall|cpu"
@@ -41,6 +40,7 @@ class Plan:
         self._defaults = describe(default_settings(task.run))
         self._series = version or uuid.uuid4().hex[:16]
         self.reused: Series = {}
+        self.stored_seeds: set[int] = set()
         self.reason = ""
         self._digests: dict[str, str] = {}  # of what the stored settings do not show in full
         for key, value in {_RUN: task.run, **settings}.items():
@@ -68,6 +68,7 @@ class Plan:
 
     def choose(self, stored: Sequence[Record], seeds: range, trusted: bool) -> None:
         """Take each seed's newest run, but none from a series that a newer one contradicts."""
+        self.stored_seeds = {run["seed"] for run in stored if not has_failed(run)}
         if stored and self._version and not trusted:
             self.reason = "stored by another version"
             stored = [r for r in stored if r.get("provenance", {}).get("version") == self._version]
@@ -75,9 +76,13 @@ class Plan:
         for run in reversed(stored):
             by_series.setdefault(series_of(run), {}).setdefault(run["seed"], run)
         newest: Series = {}
+        newer: dict[int, list[Record]] = {}  # by seed, with failures and with what is dropped
         for series in by_series.values():
-            if not any(_contradict(series[seed], newest[seed]) for seed in series.keys() & newest):
-                newest = series | newest
+            results = {seed: run for seed, run in series.items() if not has_failed(run)}
+            if not any(_differing(results[s], new) for s in results for new in newer.get(s, ())):
+                newest = results | newest
+            for seed, run in series.items():
+                newer.setdefault(seed, []).append(run)
         self.reused = {seed: run for seed, run in newest.items() if seed in seeds}
         if newest:
             self.reason = ""
@@ -100,15 +105,17 @@ class Plan:
         self.reused = {s: r for s, r in self.reused.items() if series_of(r) != series_of(stored)}
         return False
 
-    def record(self, seed: int, result: Record) -> Record:
+    def record(self, seed: int, outcome: Outcome) -> Record:
         provenance = {
             "configuration": self.name,
             "series": self._series,
             "version": self._version,
             "digests": self._digests,
         }
+        if isinstance(outcome, Crash):
+            provenance["error"], outcome = outcome.error, {}
         header = {"format": FORMAT, "seed": seed, "run": self.run, "settings": self.settings}
-        return {**header, "generations": None, **result, **header, "provenance": provenance}
+        return {**header, "generations": None, **outcome, **header, "provenance": provenance}
 
 
 def offer_stored_runs(
@@ -142,10 +149,6 @@ def _format_1_call(plan: Plan) -> str:
         return in_outline(value, inner)
 
     return _call(plan.run, describe(full_settings(plan.task.run, plan.task.settings), other))
-
-
-def _contradict(old: Record, new: Record) -> bool:
-    return any(repr(old.get(field)) != repr(new.get(field)) for field in _RESULTS)
 
 
 def _differing(old: Record, new: Record) -> list[str]:

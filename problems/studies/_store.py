@@ -22,7 +22,7 @@ class StudyError(RuntimeError):
 
 
 def read_runs(folder: str | os.PathLike[str]) -> list[Record]:
-    """Every run stored in a study's folder, oldest first.
+    """Every finished run stored in a study's folder, oldest first.
 
     >>> import tempfile
     >>> from problems.studies import compare
@@ -31,6 +31,14 @@ def read_runs(folder: str | os.PathLike[str]) -> list[Record]:
     ...     [(run["provenance"]["configuration"], run["best"]) for run in read_runs(out)]
     [('a', 0.0), ('a', 0.5)]
     """
+    return [record for record in _read_lines(folder) if not has_failed(record)]
+
+
+def has_failed(record: Record) -> bool:
+    return "error" in record.get("provenance", {})
+
+
+def _read_lines(folder: str | os.PathLike[str]) -> list[Record]:
     path, records = Path(folder, "runs.jsonl"), []
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
@@ -56,9 +64,9 @@ class Store:
         self.folder = folder.absolute()  # a run may change the working folder
 
     def read(self) -> list[Record]:
-        """This fails before any run is spent if the folder is not writable."""
+        """With the failures. This raises before any run is spent if the folder is not writable."""
         with self._opened():
-            return read_runs(self.folder)
+            return _read_lines(self.folder)
 
     def add(self, record: Record) -> None:
         with self._opened() as file:

@@ -56,7 +56,8 @@ def test_nothing_is_reused_unasked_and_one_line_says_what_could_be(script, capsy
     assert capsys.readouterr().err == ""
     script.cap = 0
     assert (script.bests(), script.calls) == ([0, 0, 0], [0, 1, 2])
-    line = f"{script.out} holds 2 of these runs. To reuse them, pass resume=True.\n"
+    advice = "If your code and data are unchanged, pass resume=True to reuse them."
+    line = f"{script.out} holds 2 of these runs. {advice}\n"
     assert capsys.readouterr().err == line
     assert [run["best"] for run in read_runs(script.out)] == [0, 1, 0, 1, 2, 0, 0, 0]
 
@@ -103,6 +104,41 @@ def test_trust_skips_the_repeat_but_vouches_for_nothing_later(script):
     assert (script.bests(4, trust_stored=True), script.calls) == ([0, 1, 2, 0], [3])
     assert script.bests(settings={"k": 1}, trust_stored=True) == [0, 0, 0]
     assert script.bests(4, resume=True) == [0] * 4
+
+
+def test_trust_drops_runs_that_a_newer_one_contradicts_in_any_field(tmp_path, monkeypatch):
+    def errors(version, **options):
+        def run(seed):
+            return {"best": seed, "error": Script.current, "seconds": time.perf_counter()}
+
+        monkeypatch.setattr(Script, "current", version)
+        return compare(run, {"a": {}}, jobs=1, out=tmp_path, **options).values("a", "error")
+
+    errors(1, runs=4), errors(2, runs=2)
+    assert errors(2, runs=4, trust_stored=True) == [2] * 4
+    assert errors(9, runs=4, trust_stored=True) == [2] * 4  # timings contradict nothing
+
+
+def test_a_run_that_is_dropped_still_contradicts_older_ones(script):
+    for seed, script.cap in (3, 3), (4, 2), (5, 1):
+        script.bests(2, seed=seed)
+    assert script.bests(4, seed=3, trust_stored=True) == [1] * 4
+
+
+def test_a_failure_contradicts_an_older_success(tmp_path, monkeypatch):
+    def run(seed):
+        return {"best": seed // (seed != Script.current)}
+
+    def bests(failing, **options):
+        monkeypatch.setattr(Script, "current", failing)
+        return compare(run, {"a": {}}, runs=4, jobs=1, out=tmp_path, **options).values("a", "best")
+
+    bests(None)
+    for options in {}, {"trust_stored": True}, {"resume": True}:
+        with pytest.warns(RuntimeWarning, match="seed 1"):
+            assert bests(1, **options) == [0, 2, 3]
+    assert bests(None, trust_stored=True) == bests(0, trust_stored=True) == [0, 1, 2, 3]
+    assert [run["seed"] for run in read_runs(tmp_path)] == [0, 1, 2, 3, 0, 2, 3, 1]
 
 
 def test_a_named_version_takes_the_place_of_the_repeat(script):
