@@ -28,10 +28,10 @@ def cross(
     ...     return {"best": seed + size / step}
     >>> steps, sizes = {"slow": {"step": 1}, "fast": {"step": 2}}, {"big": {"size": 40}}
     >>> cross(run, steps, sizes, runs=5, jobs=1).table(maximise=False, baseline="slow")
-    problem           slow        fast
-    ----------------  ----------  --------------
-    big               42 (1.581)  *22 (1.581) +*
-    wins/ties/losses  baseline    1/0/0
+    problem           slow      fast
+    ----------------  --------  ------------
+    big               42 (1.6)  *22 (1.6) +*
+    wins/ties/losses  baseline  1/0/0
     """
     for label, group in ("configurations", configurations), ("problems", problems):
         is_filled = isinstance(group, Mapping) and group

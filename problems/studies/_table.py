@@ -19,8 +19,8 @@ _MARKUP = re.compile(r"[\\|*`\[~$]|<(?![\s\d])|&(?=\S)|(?<![^\W_])_|_(?![^\W_])"
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.e%+-]*(?: \([\d.e%+ to-]*\))?$))")
 
 
-def cell(value: Any) -> str:
-    """Four significant digits for a float, without rounding whole digits; a dash for nothing.
+def cell(value: Any, digits: int = 4) -> str:
+    """So many significant digits for a float, without rounding whole digits; a dash for nothing.
 
     >>> [cell(value) for value in (0.123456, 54462.4, 3, None, float("nan"))]
     ['0.1235', '54462', '3', '-', '-']
@@ -28,7 +28,8 @@ def cell(value: Any) -> str:
     if _is_missing(value):
         return "-"
     if isinstance(value, float):
-        return f"{value:.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.4g}"
+        is_whole = 10 ** (digits - 1) <= abs(value) < 1e12
+        return f"{value:.0f}" if is_whole else f"{value:.{digits}g}"
     return " ".join(str(value).split())
 
 

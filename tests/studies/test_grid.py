@@ -22,9 +22,9 @@ GRID = Grid(
 def test_the_table_has_the_best_in_bold_marks_and_a_tally():
     lines = GRID.table(maximise=False, baseline="base").markdown().splitlines()
     assert [[text.strip() for text in line.split("|")[1:-1]] for line in lines[2:]] == [
-        ["p", "8 (1.581)", "**3 (1.581) +**", "8 (1.581)"],
-        ["q", "**3 (1.581)**", "8 (1.581) -", "3.6 (2.559)"],
-        ["r", "8 (1.581)", "**3 (1.581) +**", "-"],
+        ["p", "8 (1.6)", "**3 (1.6) +**", "8 (1.6)"],
+        ["q", "**3 (1.6)**", "8 (1.6) -", "3.6 (2.6)"],
+        ["r", "8 (1.6)", "**3 (1.6) +**", "-"],
         ["wins/ties/losses", "baseline", "2/0/1", "0/2/0"],
     ]
 
@@ -59,12 +59,42 @@ def test_success_is_counted_and_tested_by_fisher():
     assert table.rows[0] == ["p", "0 of 5", "5 of 5 +", "1 of 5"]
 
 
+def test_in_evaluations_bold_ranks_unsolved_runs_last_as_the_marks_do():
+    def row(**methods):
+        records = {
+            name: [{"evaluations": spent + i, "solved": i < solved} for i in range(5)]
+            for name, (spent, solved) in methods.items()
+        }
+        table = Grid({"p": Study(records)}).table("evaluations", maximise=False, baseline="a")
+        return [text.strip() for text in table.markdown().splitlines()[2].split("|")[2:-1]]
+
+    assert row(a=(100, 5), b=(10, 0)) == ["**102 (1.6)**", "12 (1.6), 5 unsolved -"]
+    assert row(a=(100, 5), b=(10, 1)) == ["**102 (1.6)**", "12 (1.6), 4 unsolved"]
+    assert row(a=(100, 5), b=(10, 4)) == ["102 (1.6)", "**12 (1.6), 1 unsolved**"]
+    assert row(a=(100, 0), b=(10, 0)) == ["102 (1.6), 5 unsolved", "12 (1.6), 5 unsolved"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "average", "cells"),
+    [
+        ([-1234.2] * 2, [-1234.4] * 2, "mean", ["-1234.2 (0)", "-1234.4 (0)"]),
+        ([0.99991], [0.99992, 0.99994], "mean", ["0.99991 (-)", "0.99993 (1.4e-05)"]),
+        ([0.98158, 0.98862], [0, 400], "mean", ["0.9851 (0.005)", "200 (283)"]),
+        ([0.1 + 0.2], [0.3], "mean", ["0.3 (-)", "0.3 (-)"]),
+        ([1000.1, 1000.3], [1000], "median", ["1000.2 (1000.1 to 1000.3)", "1000 (1000 to 1000)"]),
+    ],
+)
+def test_averages_get_the_digits_that_tell_them_apart_and_the_spread_two(a, b, average, cells):
+    table = Grid({"p": study_of("best", a=a, b=b)}).table(maximise=True, average=average)
+    assert table.rows[0][1:] == cells
+
+
 def test_failures_and_nan_show_and_win_nothing():
     records = study_of("best", a=LOW, b=[math.nan, 0, 0], c=[], d=[9]).records
     failures = [Failure(name, 0, "", "") for name in "ccd"]
     table = Grid({"p": Study(records, failures)}).table(maximise=False, baseline="a")
     assert table.rows == [
-        ["p", "3 (1.581)", "NaN in 1 of 3 runs", "2 failed", "9 (-), 1 failed"],
+        ["p", "3 (1.6)", "NaN in 1 of 3 runs", "2 failed", "9 (-), 1 failed"],
         ["wins/ties/losses", "baseline", "0/0/0", "0/0/0", "0/0/0"],
     ]
 
@@ -102,7 +132,7 @@ def test_cross_runs_each_pair_and_resumes(tmp_path):
             grid = cross(run, steps, sizes, runs=2, jobs=1, out=tmp_path, resume=True)
     assert len(read_runs(tmp_path)) == 4
     assert grid.to_frame().loc["large"].best.tolist() == [20, 21]
-    assert grid.table(maximise=True).rows[0] == ["small", "2 failed", "2.5 (0.7071)"]
+    assert grid.table(maximise=True).rows[0] == ["small", "2 failed", "2.5 (0.71)"]
 
 
 @pytest.mark.parametrize(
