@@ -89,8 +89,8 @@ class Alignment:
         ax.locator_params(axis="x", integer=True)
         ax.set(xlim=(-0.5, max(1, columns) - 0.5), ylim=(1.5, -0.5))
         ax.set(yticks=[0, 1], yticklabels=["a", "b"], xlabel="column")
-        ax.set_title(f"distance {self.distance}", loc="left")
-        ax.legend(ncols=3, loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
+        ax.set_title(f"distance {self.distance}", loc="left", pad=26)  # above the legend
+        ax.legend(ncols=3, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, frameon=False)
 
     def _rows(self) -> tuple[list[str], list[str]]:
         return (

@@ -72,9 +72,15 @@ class _Unhashable:
         return 0
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Unhashable) and (
-            self.gene is other.gene or bool(self.gene == other.gene)
-        )
+        try:
+            return isinstance(other, _Unhashable) and (
+                self.gene is other.gene or bool(self.gene == other.gene)
+            )
+        except ValueError as error:  # as from an array among the fields
+            raise ValueError(
+                f"== fails on genes of type {type(self.gene).__name__}. If they hold arrays, "
+                "pass key=vars, or key=dataclasses.astuple for a dataclass"
+            ) from error
 
 
 def hashable(gene: Any) -> Any:

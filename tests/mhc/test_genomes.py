@@ -6,7 +6,7 @@ import random
 import tracemalloc
 from array import array
 from collections import OrderedDict, UserList, namedtuple
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -254,3 +254,10 @@ def test_no_memory_is_left_behind(call):
     left = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert left < 50_000
+
+
+def test_a_dataclass_that_holds_an_array_is_told_the_key_that_works():
+    a, b = ([Layer(np.array([i, 1])) for i in range(start, 3)] for start in (0, 1))
+    with pytest.raises(ValueError, match=r"type Layer\..*key=vars, or key=dataclasses\.astuple"):
+        cxMHC(a, b)
+    assert distance(a, b, key=vars) == distance(a, b, key=astuple) == 1
