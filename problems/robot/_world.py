@@ -97,7 +97,7 @@ class World:
         return _drawing.as_text(self.obstacles, self.targets, self.path(tree, start))
 
     def plot(
-        self, tree: Any, start: Gate | None = None, *, path: PicturePath = None, ax: Any = None
+        self, tree: Any, path: PicturePath = None, ax: Any = None, *, start: Gate | None = None
     ) -> Any:
         """Draw that path on matplotlib's axes, and return those. ``path`` is where to save them."""
         walk = self.path(tree, start)

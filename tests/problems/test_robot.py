@@ -143,3 +143,12 @@ def test_the_command_refuses_in_one_line(options):
 def test_no_tree_passes_the_length_limit(operator, max_len):
     record = run(0, operator=operator, max_len=max_len, population=20, generations=3)
     assert max(record["size_by_generation"]) <= max_len
+
+
+def test_a_plot_takes_a_path_and_then_axes_as_the_others_do(tmp_path):
+    world, tree = robot.load(), robot.parse("WAIT")
+    ax = world.plot(tree, tmp_path / "path.png", start=(1, 2, 0))
+    assert (tmp_path / "path.png").read_bytes().startswith(b"\x89PNG")
+    assert ax.lines[1].get_xydata().round().tolist() == [[2, 1]]
+    with pytest.raises(TypeError, match="Pass axes as ax="):
+        world.plot(tree, ax)

@@ -48,7 +48,7 @@ def _winner(report: Report, world: robot.World, runs: int) -> None:
         listing.text(0, 0.5, text, family="monospace", va="center")
         listing.set_title(f"Seed {record['seed']}: {len(tree)} nodes, score {record['best']:.0f}")
         listing.set_axis_off()
-        world.plot(tree, _PAPER_START, ax=floor)
+        world.plot(tree, ax=floor, start=_PAPER_START)
 
 
 def _width(leaf: gp.Terminal) -> int:
