@@ -62,6 +62,11 @@ class Grid:
 
     studies: Mapping[str, Study]
 
+    def __post_init__(self) -> None:
+        is_filled = isinstance(self.studies, Mapping) and self.studies
+        if not is_filled or not all(isinstance(each, Study) for each in self.studies.values()):
+            raise ValueError("studies must map one or more names to studies: Grid({'name': study})")
+
     def table(
         self,
         field: str = "best",

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+_VARIANTS = dict(zip("ϵςϑϕϖϱ", ["epsilon", "varsigma", "vartheta", "phi", "varpi", "varrho"]))
+_LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo"))  # noqa: RUF001
 _SYMBOLS = {"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty", "√": "surd"}
 
 
@@ -19,7 +21,8 @@ _ESCAPES = str.maketrans(
         # After the "\\" that ends a row, these two would be read as its options.
         **{character: f"{{{character}}}" for character in "[*"},
         **{letter: f"$\\{_greek(letter)}$" for letter in _GREEK},
-        **{symbol: f"$\\{name}$" for symbol, name in _SYMBOLS.items()},
+        **{symbol: f"$\\{name}$" for symbol, name in (_VARIANTS | _SYMBOLS).items()},
+        **_LIKE_LATIN,
         "\N{MINUS SIGN}": "$-$",
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",

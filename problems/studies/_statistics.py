@@ -46,6 +46,8 @@ def mean_interval(values: Sequence[float]) -> tuple[float, float]:
 
 def measured(records: Sequence[Record], field: str) -> list[float]:
     """A field's values, from the runs that gave one."""
+    if not isinstance(field, str):
+        raise TypeError(f"a field must be one name, not {field!r}. Pass several one by one")
     return [record[field] for record in records if record.get(field) is not None]
 
 

@@ -123,8 +123,9 @@ class Study:
         average: str = "median",
         by: str = "generation",
     ) -> Any:
-        """Save the curves of fitness and size, or return the figure if there is no path.
+        """Draw the curves of fitness and size, and return their figure.
 
+        :param path: Where to save the figure.
         :param ax: Axes to draw the fitness on, and to return, in place of a new figure.
         :param average: "median" or "mean".
         :param by: "generation" or "evaluations".
@@ -141,10 +142,9 @@ class Study:
         drawing = new_figure(1, len(fields))
         for ax, curve in zip(drawing.subplots(1, len(fields), squeeze=False)[0], fields):
             self.draw(ax, curve, average=average, by=by)
-        if path is None:
-            return drawing
-        save_figure(drawing, path)
-        return None
+        if path is not None:
+            save_figure(drawing, path)
+        return drawing
 
     def text(self, *fields: str) -> str:
         """The table, the tests and the failures, with any ``fields`` as further measures."""

@@ -145,6 +145,8 @@ def test_cross_runs_each_pair_and_resumes(tmp_path):
         (lambda: GRID.studies["p"].tests("size"), "'size'"),
         (lambda: GRID.studies["r"].tests(baseline="other"), "baseline must be one of"),
         (lambda: cross(print, {"a": {"k": 1}}, {"p": {"k": 2}}), "both set k"),
+        (lambda: Grid([GRID.studies["p"]]), "studies must map"),
+        (lambda: Grid({}), "studies must map"),
         (lambda: cross(print, {"a": {}}, ["p"]), "problems must"),
         (lambda: cross(print, {"c": {}, "b: c": {}}, {"a": {}, "a: b": {}}), "both read"),
     ],
@@ -152,3 +154,9 @@ def test_cross_runs_each_pair_and_resumes(tmp_path):
 def test_mistakes_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("call", [GRID.tests, GRID.studies["p"].tests, GRID.studies["p"].table])
+def test_a_list_of_fields_is_named(call):
+    with pytest.raises(TypeError, match=r"one name, not \['best'\]"):
+        call(["best"])

@@ -102,6 +102,17 @@ def test_save_writes_the_file_that_it_is_given(tmp_path):
     assert (tmp_path / "t.CSV").read_bytes() == table.csv().encode()
 
 
+def test_every_greek_letter_is_spelt_for_pdflatex():
+    letters = [*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA)]
+    assert Table(["".join(map(chr, letters))], []).latex().isascii()
+    assert r"$\epsilon$$\varsigma$" in Table(["\u03f5\u03c2"], []).latex()
+
+
+def test_a_saved_plot_is_returned_too(tmp_path):
+    (ax,) = study_of("best_by_generation", a=[[0, 1]]).plot(tmp_path / "a.svg").axes
+    assert list(ax.lines[0].get_ydata()) == [0, 1] and (tmp_path / "a.svg").exists()
+
+
 def test_jupyter_gets_tables_and_a_picture():
     runs = [{"best": 1, "best_by_generation": [0, 1]}] * 2
     study = Study({"<b>": runs, "c": runs}, [Failure("c", 2, "<i>", "")])
