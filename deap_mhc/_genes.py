@@ -4,6 +4,7 @@ import math
 import numbers
 import pickle
 from collections.abc import Callable
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import cloudpickle
@@ -72,15 +73,21 @@ class _Unhashable:
         return 0
 
     def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Unhashable):
+            return False
         try:
-            return isinstance(other, _Unhashable) and (
-                self.gene is other.gene or bool(self.gene == other.gene)
-            )
+            return self.gene is other.gene or bool(self.gene == other.gene)
         except ValueError as error:  # as from an array among the fields
+            if is_dataclass(self.gene) and type(self.gene) is type(other.gene):
+                return bool(_compared_fields(self.gene) == _compared_fields(other.gene))
             raise ValueError(
                 f"== fails on genes of type {type(self.gene).__name__}. If they hold arrays, "
-                "pass key=vars, or key=dataclasses.astuple for a dataclass"
+                "make it a dataclass, or let its __eq__ use numpy.array_equal"
             ) from error
+
+
+def _compared_fields(gene: Any) -> Any:
+    return hashable([getattr(gene, field.name) for field in fields(gene) if field.compare])
 
 
 def hashable(gene: Any) -> Any:

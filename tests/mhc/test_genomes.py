@@ -6,15 +6,16 @@ import random
 import tracemalloc
 from array import array
 from collections import OrderedDict, UserList, namedtuple
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from deap import creator, gp
 
-from deap_mhc import align, constants_alike, cxMHC, distance
+from deap_mhc import align, constants_alike, cxMHC, distance, merge
 
 from .alignment_oracle import edited
 
@@ -256,8 +257,17 @@ def test_no_memory_is_left_behind(call):
     assert left < 50_000
 
 
-def test_a_dataclass_that_holds_an_array_is_told_the_key_that_works():
-    a, b = ([Layer(np.array([i, 1])) for i in range(start, 3)] for start in (0, 1))
-    with pytest.raises(ValueError, match=r"type Layer\..*key=vars, or key=dataclasses\.astuple"):
+@pytest.mark.parametrize("key", [None, vars])
+def test_a_dataclass_that_holds_an_array_is_compared_by_its_fields(key):
+    def discs(*places):
+        return [Layer(np.array([place, 1])) for place in places]
+
+    assert distance(discs(0, 1, 2), discs(1, 2), key=key) == 1
+    merged = merge(discs(0, 1, 2), [discs(1, 2), discs(0, 1, 5)], key=key)
+    assert [gene.units[0] for gene in merged] == [1, 5]
+
+
+def test_another_gene_whose_equality_fails_on_an_array_is_told_the_fix():
+    a, b = ([SimpleNamespace(centre=np.zeros(2))] for _ in "ab")
+    with pytest.raises(ValueError, match=r"type SimpleNamespace\..*numpy\.array_equal"):
         cxMHC(a, b)
-    assert distance(a, b, key=vars) == distance(a, b, key=astuple) == 1
