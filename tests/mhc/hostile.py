@@ -154,7 +154,7 @@ def an_interrupt_stays_an_interrupt():
     a, b = (random.choices(range(4), k=100) for _ in "ab")
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     for points in [1, 2, "uniform"] * 40:
-        cxMHC(a[:], b[:], points=points)
+        align(*cxMHC(a[:], b[:], points=points))  # or the interrupt would land in the compiler
         with suppress(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_REAL, 0.001)
             while True:
