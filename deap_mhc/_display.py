@@ -88,8 +88,7 @@ class Alignment:
         ax.axhline(0.5, color="white", linewidth=2)
         ax.locator_params(axis="x", integer=True)
         ax.set(xlim=(-0.5, max(1, columns) - 0.5), ylim=(1.5, -0.5))
-        ax.set(yticks=[0, 1], yticklabels=["a", "b"], xlabel="column")
-        ax.set_title(f"distance {self.distance}", loc="left", pad=26)  # above the legend
+        ax.set(yticks=[0, 1], yticklabels=["a", "b"], xlabel=f"column (distance {self.distance})")
         ax.legend(ncols=3, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, frameon=False)
 
     def _rows(self) -> tuple[list[str], list[str]]:

@@ -59,11 +59,11 @@ def test_empty_and_long_alignments_plot_on_given_axes(length):
     assert not ax.texts
 
 
-def test_the_legend_clears_the_title_on_narrow_axes():
+def test_the_legend_clears_the_distance_on_narrow_axes():
     ax = align("ab", "b").plot(ax=pyplot.Figure().subplots(1, 2)[0])
     ax.figure.draw_without_rendering()
-    (title,) = ax.findobj(lambda part: getattr(part, "get_text", str)() == "distance 1")
-    assert not title.get_window_extent().overlaps(ax.get_legend().get_window_extent())
+    (label,) = ax.findobj(lambda part: "distance 1" in getattr(part, "get_text", str)())
+    assert not label.get_window_extent().overlaps(ax.get_legend().get_window_extent())
 
 
 def test_a_plot_is_saved_and_leaves_no_figure_open(tmp_path):
