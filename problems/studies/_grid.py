@@ -28,10 +28,10 @@ def cross(
     ...     return {"best": seed + size / step}
     >>> steps, sizes = {"slow": {"step": 1}, "fast": {"step": 2}}, {"big": {"size": 40}}
     >>> cross(run, steps, sizes, runs=5, jobs=1).table(maximise=False, baseline="slow")
-    problem           slow        fast
-    ----------------  ----------  --------------
-    big               42 (1.581)  *22 (1.581) +*
-    wins/ties/losses  baseline    1/0/0
+    problem           slow      fast
+    ----------------  --------  ------------
+    big               42 (1.6)  *22 (1.6) +*
+    wins/ties/losses  baseline  1/0/0
     """
     for label, group in ("configurations", configurations), ("problems", problems):
         is_filled = isinstance(group, Mapping) and group
@@ -61,6 +61,11 @@ class Grid:
     """
 
     studies: Mapping[str, Study]
+
+    def __post_init__(self) -> None:
+        is_filled = isinstance(self.studies, Mapping) and self.studies
+        if not is_filled or not all(isinstance(each, Study) for each in self.studies.values()):
+            raise ValueError("studies must map one or more names to studies: Grid({'name': study})")
 
     def table(
         self,
