@@ -3,7 +3,7 @@
 import functools
 import html
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from deap import gp
 
@@ -15,6 +15,7 @@ from .._minimize.intervals import LacksNan
 from .._minimize.shortest_list import Shortened, count_tests, shortest_list
 from .._minimize.simplify import simplified_parts, simplify
 from .._rules.evidence import CannotRun, Evidence
+from .._rules.read import read
 from .._rules.syntax import Syntax
 from .dot import as_dot
 from .layout import as_text
@@ -56,8 +57,7 @@ class Rules(str):
         """The source of a function that gives the tree's answers, for a row or for columns.
 
         Its ``name`` is by default ``program``. Primitives that depend on the rest of your script
-        become keyword parameters. Raises ValueError if the tree cannot be written. For a fitted
-        model, the function is ``predict``, and takes a DataFrame.
+        become keyword parameters. Raises ValueError if the tree cannot be written.
         """
         return self._exact.program.source(name)
 
@@ -82,16 +82,23 @@ class Rules(str):
         return f"<pre>{html.escape(self)}</pre>"
 
 
+Listing = TypeVar("Listing", bound=Rules)
+
+
 def listing_of(
-    lines: Sequence[Line], text: Text, notes: Sequence[str], make_exact: Callable[[], Exact]
-) -> Rules:
+    kind: type[Listing],
+    lines: Sequence[Line],
+    text: Text,
+    notes: Sequence[str],
+    make_exact: Callable[[], Exact],
+) -> Listing:
     spelled: dict[int, str] = {}
 
     def spell(phrase: Phrase) -> str:
         """Once, though both the text and the rows ask."""
         return spelled.get(id(phrase)) or spelled.setdefault(id(phrase), text.text(phrase))
 
-    result = Rules(as_text(lines, spell, notes))
+    result = kind(as_text(lines, spell, notes))
     result.rows = tuple(
         Rule(line.condition and spell(line.condition), spell(line.outcome), line.decided)
         for line in lines
@@ -122,9 +129,9 @@ def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
     # The set of a table brings its own words for columns and dates.
     text: Text = getattr(logic.pset, "text", Text())
     lacks_nan = _lacks_nan(grammar)
-    found = _shortened(tree, grammar, text, lacks_nan)
+    found = _shortened(tree, grammar, lacks_nan)
     if on_cases.cases:
-        shorter = _shortened(tree, on_cases, text, None)
+        shorter = _shortened(tree, on_cases, None)
         if _length(shorter) < _length(found):
             found, grammar = shorter, on_cases
 
@@ -145,21 +152,21 @@ def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
     tree = gp.PrimitiveTree(tree)  # the caller may go on breeding it
 
     def make_exact() -> Exact:
-        listing = (_shortened(tree, grammar, text, None) if found.ignores_nan else found).rules
+        listing = (_shortened(tree, grammar, None) if found.ignores_nan else found).rules
         exact_lines = Phraser(grammar, is_exact=True).lines(listing)
         short = (lambda: tree) if on_cases.cases else (lambda: simplify(tree, logic=logic))
         remark = ONLY_ON_CASES if grammar.cases else ""
         return Exact(exact_lines, program_of(listing, exact_lines, tree, short, grammar, remark))
 
-    return listing_of(lines, text, notes, make_exact)
+    return listing_of(Rules, lines, text, notes, make_exact)
 
 
-def _shortened(
-    tree: gp.PrimitiveTree, grammar: Grammar, text: Text, lacks_nan: LacksNan | None
-) -> Shortened:
+def _shortened(tree: gp.PrimitiveTree, grammar: Grammar, lacks_nan: LacksNan | None) -> Shortened:
     syntax = grammar.tool(Syntax, grammar.rule_type(tree))
+    if hasattr(tree, "fitted") and tree.fitted == str(tree):  # a model's tree, still unchanged
+        return Shortened(read(grammar.subtree(tree), syntax))
     parts = simplified_parts(tree, grammar, {}, syntax.type_)
-    return shortest_list(tuple(parts), syntax, lacks_nan, keeps_order=text.keeps_order)
+    return shortest_list(tuple(parts), syntax, lacks_nan)
 
 
 def _length(found: Shortened) -> tuple[int, int]:

@@ -22,9 +22,6 @@ class Words(NamedTuple):
 
 
 class Text(Spelling[Words]):
-    # Whether a listing may only lose what it does not need, and not be rearranged.
-    keeps_order = False
-
     def text(self, phrase: Phrase) -> str:
         return self.spell(phrase).text
 

@@ -104,7 +104,7 @@ class Bank:
                 if comparer.orders:
                     constants = [constant_between(*gap, comparer) for gap in between]
                 else:
-                    constants = categories(column)
+                    constants = categories(column, self._grammar)
                 yield from (comparer.test(operand, each, self._grammar) for each in constants)
 
     def _others(self) -> Iterator[Subtree]:

@@ -1,6 +1,5 @@
 """The guide that knows no wanted outcomes: it draws inputs, tests and outcomes at random."""
 
-import math
 from collections import Counter
 
 from .._logic.comparisons import holds
@@ -14,6 +13,7 @@ from .._rules.memo import Memo
 from .._rules.rule_list import FAILS, HOLDS, TRUTHS, RuleList, Test
 from .._rules.syntax import Syntax
 from .chance import Rng, draw_row, pick
+from .cuts import is_literal
 from .draft import ATTEMPTS, DoesNotApply, Draft, Guide
 from .grower import ANY, DEPTHS, Grower
 from .scale import Scale
@@ -174,7 +174,11 @@ class Blind(Guide):
             return ()
         comparer, value = pick(comparers, rng), scale.values.item(draft.row)
         if not comparer.orders:
-            return comparer.test(operand, value, self._grammar) if _is_literal(value) else ()
+            return (
+                comparer.test(operand, value, self._grammar)
+                if is_literal(value, self._grammar)
+                else ()
+            )
         if len(scale.levels) < 2:
             return ()
         threshold = scale.draw(_is_whole(scale, comparer.constant_type), rng)
@@ -204,8 +208,3 @@ def _is_variable(part: Part) -> bool:
 
 def _is_whole(scale: Scale, slot: type) -> bool:
     return issubclass(slot, int) or (scale.is_whole and not issubclass(slot, float))
-
-
-def _is_literal(value: object) -> bool:
-    """Whether gp.compile can read it back from its text, as it cannot NaN or a date."""
-    return type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value))

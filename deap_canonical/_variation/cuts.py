@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from .._logic.comparisons import EQUAL, LESS
 from .._logic.given import Column
+from .._logic.grammar import Grammar
 from .._logic.thresholds import Comparer
 
-_MOST_CATEGORIES = 64
+MOST_CATEGORIES = 64
 
 
 def as_numbers(column: Column) -> NDArray[np.float64] | None:
@@ -28,13 +29,21 @@ def gaps(numbers: NDArray[np.float64], count: int) -> list[tuple[float, float]]:
     return list(zip(values[below].tolist(), values[below + 1].tolist()))
 
 
-def categories(column: Column) -> list[Any]:
+def categories(column: Column, grammar: Grammar) -> list[Any]:
     """The commonest values. One that occurs once names a row, and teaches nothing."""
-    counts = Counter(v for v in column.tolist() if isinstance(v, str | int | float) and v == v)
-    if column.dtype.kind == "f" and len(counts) > _MOST_CATEGORIES and _has_fractions(column):
+    cells = (each.item() if isinstance(each, np.generic) else each for each in column.tolist())
+    counts = Counter(value for value in cells if is_literal(value, grammar))
+    if column.dtype.kind == "f" and len(counts) > MOST_CATEGORIES and _has_fractions(column):
         return []
-    is_small = len(column) <= _MOST_CATEGORIES
-    return [value for value, count in counts.most_common(_MOST_CATEGORIES) if count > 1 or is_small]
+    is_small = len(column) <= MOST_CATEGORIES
+    return [value for value, count in counts.most_common(MOST_CATEGORIES) if count > 1 or is_small]
+
+
+def is_literal(value: object, grammar: Grammar) -> bool:
+    """Whether gp.compile can read it back from its text, as it cannot NaN or a date."""
+    if type(value) is float:
+        return math.isfinite(value) or repr(abs(value)) in grammar.pset.context
+    return type(value) in (str, int, bool)
 
 
 def _has_fractions(column: Column) -> bool:

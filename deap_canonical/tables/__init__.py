@@ -6,8 +6,9 @@ if not find_spec("sklearn"):
     raise ImportError("tables need scikit-learn: install the 'tables' extra")
 
 from ._classifier import RuleListClassifier
+from ._listing import TableRules
 
-__all__ = ["RuleListClassifier"]
+__all__ = ["RuleListClassifier", "TableRules"]
 
 # Pickles then hold the public name, whatever becomes of the modules behind it.
 RuleListClassifier.__module__ = __name__

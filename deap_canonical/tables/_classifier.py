@@ -2,11 +2,11 @@
 
 import copy
 import math
+import random
 import sys
 import time
-from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -19,14 +19,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from deap_mhc._shared.options import whole
 from deap_mhc._shared.plotting import PicturePath, axes
 
-from .._reading.listing import Rules
 from .._rules.write import write
-from ._columns import Column, check_categories
-from ._inputs import as_table, check_has_columns, in_training_order, plain_labels
-from ._language import Language, as_bound, categories_in, primitive_set
-from ._listing import listing
+from .._variation.goals import Floats
+from ._inputs import as_table, has_names, matched, places_among, plain_labels, read_weights
+from ._language import Language, primitive_set, where_objects
+from ._listing import TableRules, listing
 from ._model import Model, Rows
-from ._search import search
+from ._search import Budget, search
 from ._sizes import best_of_each_size, draw_sizes, sizes_table
 from ._stored import from_state, to_state
 from ._training import Training
@@ -40,11 +39,14 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
 
     Columns may hold numbers, categories, truth values and dates, and any value may be missing.
 
+    :param loss: With ``"squared"``, the rules part rows whose classes' shares differ, so they rank
+        risk. ``"errors"`` gives the shortest list for labels.
     :param max_tests: The most tests in the list, up to 180. Each end of a range, and each category
         of a set, is one. Below this cap, the list is as long as pays.
     :param max_seconds: Stop searching after this long, or None. A fit that is cut short depends
-        on the machine's speed. Reading the table and counting each rule's rows come on top.
-    :param class_weight: None, ``"balanced"``, or a dict from labels to weights.
+        on the machine's speed. Reading the table, growing forests and counting rows come on top.
+    :param class_weight: What an error costs on each class: None, ``"balanced"``, or a dict from
+        labels to weights. The probabilities are multiplied by them, and the printed rates are not.
     :param random_state: A seed, a ``numpy.random.RandomState``, or None for a new result each time.
     :param verbose: Whether to write the search's progress to standard error.
 
@@ -56,24 +58,27 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
     >>> walks = (table["age"] > 30) & (table["pet"] == "dog")
     >>> model = RuleListClassifier(random_state=0).fit(table, walks)
     >>> print(model.rules_)
-    IF   age > 30 and pet == 'dog' THEN True   # 13 rows, 100% right
-    ELSE                                False  # 47 rows, 100% right
+    IF   age > 30 and pet == 'dog' THEN True   # 13 rows, 100% True
+    ELSE                                False  # 47 rows, 0% True
     """
 
     _language: Language
     _by_name: bool
+    _only_labels: bool
     _models: list[Model]  # the best of each size
     _chosen: int
 
     def __init__(
         self,
         *,
+        loss: Literal["squared", "errors"] = "squared",
         max_tests: int = 50,
         max_seconds: float | None = None,
         class_weight: Any = None,
         random_state: Any = None,
         verbose: bool = False,
     ) -> None:
+        self.loss = loss
         self.max_tests = max_tests
         self.max_seconds = max_seconds
         self.class_weight = class_weight
@@ -82,33 +87,36 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "RuleListClassifier":
         """Whole numbers in ``sample_weight`` count as repeated rows, and others as shares."""
-        max_tests, deadline, seed = self._checked_options()
+        budget, only_labels = self._budget(), self.loss == "errors"
         training = Training(X, y, sample_weight, self.class_weight)
-        lists, chosen = search(
-            training.language.pset, training.sample, max_tests, deadline, seed, self._tell
-        )
-        models = [training.finished(rules) for rules in lists]
-        self._check_names(X, as_table(X), reset=True)
+        costs = training.costs if only_labels else None
+        lists, chosen = search(training.language.pset, training.sample, costs, budget)
+        models = [training.finished(rules, only_labels) for rules in lists]
+        self._check_names(as_table(X), has_names(X), reset=True)
         self.classes_, self._language = training.classes, training.language
-        self._by_name = training.by_name
-        self._models, self._chosen = best_of_each_size(models, chosen)
+        self._by_name, self._only_labels = training.by_name, only_labels
+        loss = training.errors if only_labels else training.squares
+        self._models, self._chosen = best_of_each_size(models, chosen, loss)
         return self
 
+    def apply(self, X: Any) -> NDArray[np.intp]:
+        """For each row, the number of the first rule that applies. They count from 0."""
+        return self._rows(X, [self._model]).deciders(self._model.rules)
+
     def predict(self, X: Any) -> NDArray[Any]:
-        """The label of the first rule that applies to each row."""
-        rules = self._deciders(X)
+        """The label of each row's rule, which is its likeliest class."""
+        rules = self.apply(X)
         return self.classes_[self._model.labels][rules]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The classes' shares among that rule's training rows, smoothed by one row."""
-        rules = self._deciders(X)
-        weights = self._model.weights + 1 / len(self.classes_)
-        return (weights / weights.sum(axis=1, keepdims=True))[rules]
+        """The classes' shares among that rule's training rows, smoothed by one average row."""
+        rules = self.apply(X)
+        return self._model.shares[rules]
 
     @property
-    def rules_(self) -> Rules:
-        """The model as text. ``rules_.to_python()`` exports it."""
-        return listing(self._model, self._language, self._by_name)
+    def rules_(self) -> TableRules:
+        """The model as text, which also exports it."""
+        return listing(copy.copy(self))
 
     @property
     def n_tests_(self) -> int:
@@ -117,47 +125,57 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
     @property
     def pset_(self) -> gp.PrimitiveSetTyped:
         check_is_fitted(self)
-        return primitive_set(self._language.columns, plain_labels(self.classes_))
+        labels = plain_labels(self.classes_)
+        pset = primitive_set(self._language.columns, labels)
+        if len(set(map(type, labels))) > 1:
+            pset.context["if_"] = where_objects
+        return pset
 
     @property
     def tree_(self) -> gp.PrimitiveTree:
         """``gp.compile(model.tree_, model.pset_)(*model.arguments(X))`` gives the predictions."""
-        return gp.PrimitiveTree(p.node for p in write(self._model.rules, self._language.syntax))
+        tree = gp.PrimitiveTree(p.node for p in write(self._model.rules, self._language.syntax))
+        # Rules with one label differ in their rates. So `rules` leaves this very tree as it is.
+        tree.fitted = str(tree)
+        return tree
 
     def arguments(self, X: Any) -> list[NDArray[Any]]:
-        """A table's columns, as the tree takes them. Dates are days since 1970."""
-        rows = self._rows(X)
+        """A table's columns, as the tree takes them. Times are in days, and dates since 1970."""
+        rows = self._rows(X, [self._model])
         return [*map(rows.column, self._language.columns)]
 
-    def sizes(self, X: Any = None, y: Any = None) -> pd.DataFrame:
-        """The best list of each size: its tests, its rules and its training accuracy.
+    def sizes(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> pd.DataFrame:
+        """The best list of each size: its tests, its rules, and its training accuracy and AUC.
 
-        With ``X`` and ``y``, there is also a column with the accuracy on those rows.
+        With ``X`` and ``y``, it is scored on those rows too. Class weights count in neither score.
         """
         check_is_fitted(self)
-        table = sizes_table(self._models, self._chosen)
-        if X is not None or y is not None:
-            table["accuracy"] = [self.with_tests(count).score(X, y) for count in table.index]
-        return table
+        if (X is None) != (y is None):
+            raise ValueError("sizes needs both X and y, or neither")
+        new_rows = [] if X is None else self._counted(self._models, X, y, sample_weight)
+        return sizes_table(self._models, self._chosen, new_rows)
 
     def plot_sizes(
         self, path: PicturePath = None, ax: Any = None, *, X: Any = None, y: Any = None
     ) -> Any:
         """Draw ``sizes(X, y)``, and return the axes. Needs the ``plot`` extra.
 
+        It shows the AUC or, if the loss is ``"errors"``, the accuracy.
+
         :param path: Where to save the figure.
         :param ax: The axes to draw on, in place of a new figure.
         """
         table = self.sizes(X, y)
         with axes(path, ax) as ax:
-            draw_sizes(table, ax)
+            draw_sizes(table, "accuracy" if self._only_labels else "AUC", ax)
         return ax
 
     def with_tests(self, count: int) -> "RuleListClassifier":
-        """A fitted copy that uses the best list of at most ``count`` tests."""
+        """A fitted copy that uses the best list of at most ``count`` tests, its ``max_tests``."""
         check_is_fitted(self)
         count, other = whole("count", count, 0), copy.copy(self)
         other._chosen = sum(model.size <= count for model in self._models) - 1
+        other.max_tests = min(count, MOST_TESTS)
         return other
 
     @property
@@ -165,35 +183,32 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self._models[self._chosen]
 
-    def _deciders(self, X: Any) -> NDArray[np.intp]:
-        return self._rows(X).deciders(self._model.rules)
+    def _rows(self, X: Any, models: list[Model]) -> Rows:
+        """The table, with its columns read as these models test them."""
+        table, language = as_table(X), self._language
+        table = matched(table, language.columns, self._by_name) if has_names(X) else table
+        self._check_names(table, has_names(X), reset=False)
+        tested = {c: named for model in models for c, named in model.tested(language).items()}
+        return Rows(language, len(table), lambda column: column.values(table, tested.get(column)))
 
-    def _rows(self, X: Any) -> Rows:
-        check_is_fitted(self)
-        table = as_table(X)
-        if table is X:
-            X = table = in_training_order(table, self._language.columns, self._by_name)
-        self._check_names(X, table, reset=False)
-        if table is X and self._by_name:
-            check_has_columns(table, self._language.columns)
-        rows = Rows(self._language, len(table), partial(Column.values, table=table))
-        tested: dict[Column, list[Any]] = {}
-        for test in self._model.rules.tests():
-            if not as_bound(test):
-                tested.setdefault(self._language.column(test), []).extend(categories_in(test))
-        for column, categories in tested.items():
-            check_categories(column, rows.column(column), categories)
-        return rows
+    def _counted(self, models: list[Model], X: Any, y: Any, sample_weight: Any) -> list[Floats]:
+        """Each model's ``rows`` on another table. One more column has the labels of no class."""
+        rows, classes = self._rows(X, models), len(self.classes_)
+        weights = read_weights(sample_weight, rows.count)
+        labels = places_among(self.classes_, y, rows.count)
+        return [rows.counted(model.rules, labels, classes + 1, weights) for model in models]
 
-    def _check_names(self, X: Any, table: pd.DataFrame, reset: bool) -> None:
+    def _check_names(self, table: pd.DataFrame, is_named: bool, reset: bool) -> None:
         """scikit-learn checks names only if they are different texts, and else their number."""
         are_texts = all(type(name) is str for name in table.columns.tolist())
-        has_names = table is X and table.columns.is_unique and are_texts
-        shown = table if has_names else np.broadcast_to(0, table.shape)
+        is_checked = is_named and table.columns.is_unique and are_texts
+        shown = table if is_checked else np.broadcast_to(0, table.shape)
         validate_data(self, shown, reset=reset, skip_check_array=True)
 
-    def _checked_options(self) -> tuple[int, float, int]:
-        """The cap on tests, the deadline and the seed."""
+    def _budget(self) -> Budget:
+        """It checks the options too."""
+        if self.loss not in ("squared", "errors"):
+            raise ValueError(f"loss must be 'squared' or 'errors', got {self.loss!r}")
         max_tests, seconds = whole("max_tests", self.max_tests, 0), self.max_seconds
         if max_tests > MOST_TESTS:
             raise ValueError(f"max_tests must be at most {MOST_TESTS}, got {max_tests}")
@@ -201,17 +216,23 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"max_seconds must be a positive number or None, got {seconds!r}")
         # scikit-learn would take numpy's global generator for None.
         state = np.random.RandomState() if self.random_state is None else self.random_state
-        seed = int(check_random_state(state).randint(2**31 - 1))
-        return max_tests, time.monotonic() + (seconds or math.inf), seed
+        rng = random.Random(int(check_random_state(state).randint(2**31 - 1)))
+        return Budget(max_tests, time.monotonic() + (seconds or math.inf), rng, self._tell)
 
-    def _tell(self, done: float, tests: int, accuracy: float) -> None:
+    def _tell(self, stage: str, tests: int) -> None:
         if self.verbose:
-            print(f"Searching, {done:4.0%}: {tests} tests, {accuracy:.1%} right", file=sys.stderr)
+            print(f"Searching {stage}: {tests} test{'s' * (tests != 1)}", file=sys.stderr)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def __copy__(self) -> "RuleListClassifier":
+        """Without the round trip through the stored form."""
+        other = object.__new__(type(self))
+        other.__dict__ = dict(self.__dict__)
+        return other
 
     def __getstate__(self) -> dict[str, Any]:
         return to_state(self.__dict__)

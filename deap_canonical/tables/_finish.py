@@ -1,7 +1,6 @@
-"""Make a list that the search found fit for people: short thresholds, sets, and counts."""
+"""Make a list that the search found fit for people: short thresholds, and sets."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._logic.given import Column as Values
 from .._logic.inputs import unpack
@@ -10,56 +9,24 @@ from .._rules.regions import outermost_region
 from .._rules.rule_list import Rule, RuleList
 from .._rules.write import write
 from .._variation.cuts import shortest_between
-from ._columns import DATE, MICROSECONDS_A_DAY, UTC_DATE, Column
-from ._language import Language, as_bound, size_of
-from ._model import Model, Rows, carried_over
+from ._columns import DATES, MICROSECONDS_A_DAY, TIMES, Column
+from ._language import Language, as_bound
+from ._model import Rows, carried_over
 
-_TIME_UNITS = ("Y", "M", "D", "h", "m", "s", "ms", "us")
-
-
-def finished(
-    rules: RuleList, sample: Rows, table: Rows, classes: NDArray[np.intp], weights: Values
-) -> Model:
-    """``classes`` and ``weights`` are those of the table's rows."""
-    language = table.language
-    rules = _tidied(_rounded(carried_over(rules, language.grammar), sample), language)
-    while True:
-        model = _counted(rules, table, classes, weights)
-        # Each rule gives the weightiest class of its rows, and one that has no rows goes.
-        *aimed, last = [
-            Rule(rule.tests, language.labels[its_weights.argmax()])
-            for rule, its_weights in zip([*rules.rules, Rule([], ())], model.weights)
-            if its_weights.any()
-        ]
-        if [rule.outcome for rule in (*aimed, last)] == rules.outcomes():
-            return model
-        rules = _tidied(RuleList(aimed, last.outcome), language)
+_CALENDAR_UNITS, _CLOCK_UNITS = ("Y", "M"), ("D", "h", "m", "s", "ms", "us")
 
 
-def _tidied(rules: RuleList, language: Language) -> RuleList:
-    """As ``rules`` would list it, however often."""
+def tidied(rules: RuleList, language: Language) -> RuleList:
+    """Without the tests that it does not need. Rules with one outcome may merge into a set."""
     syntax, grammar = language.syntax, language.grammar
-    while True:
-        region = outermost_region(write(rules, syntax), grammar, syntax.type_)
-        tidy = carried_over(shortest_list(tuple(region), syntax, keeps_order=True).rules, grammar)
-        if (size_of(tidy), len(tidy.rules)) == (size_of(rules), len(rules.rules)):
-            return tidy
-        rules = tidy
+    region = outermost_region(write(rules, syntax), grammar, syntax.type_)
+    return carried_over(shortest_list(tuple(region), syntax, keeps_order=True).rules, grammar)
 
 
-def _counted(rules: RuleList, table: Rows, classes: NDArray[np.intp], weights: Values) -> Model:
-    labels = table.language.labels
-    shape = len(rules.rules) + 1, len(labels)
-    cells = table.deciders(rules) * len(labels) + classes
-    rows = np.bincount(cells[weights > 0], minlength=shape[0] * shape[1]).reshape(shape)
-    totals = np.bincount(cells, weights, minlength=rows.size).reshape(shape)
-    return Model(rules, [*map(labels.index, rules.outcomes())], rows, totals)
-
-
-def _rounded(rules: RuleList, sample: Rows) -> RuleList:
+def rounded(rules: RuleList, sample: Rows) -> RuleList:
     """Each threshold moved to the shortest number that leaves these rows decided as they were.
 
-    A test keeps its "or missing" only if that lets a row in. The tests go in the columns' order.
+    Of "x > 1 or missing", only the parts stay that let a row in. Tests go in the columns' order.
     """
     language, evidence, result = sample.language, sample.evidence, []
     for place, rule in enumerate(rules.rules):
@@ -71,9 +38,11 @@ def _rounded(rules: RuleList, sample: Rows) -> RuleList:
                 rows = evidence.passing(tests[:index] + tests[index + 1 :], reaching)
                 values = sample.column(column)[unpack(rows, sample.count)]
                 or_missing = or_missing and bool(np.isnan(values).any())
-                tests[index] = language.bound(
-                    column, _short(cut, values, column), is_upper, or_missing
-                )
+                if or_missing and not (values <= cut if is_upper else values > cut).any():
+                    tests[index] = language.category(column, None)
+                else:
+                    cut = _short(cut, values, column)
+                    tests[index] = language.bound(column, cut, is_upper, or_missing)
         result.append(Rule(tests, rule.outcome))
     return RuleList(result, rules.default)
 
@@ -83,9 +52,17 @@ def _short(cut: float, values: Values, column: Column) -> float:
     below, above = values[values <= cut], values[values > cut]
     low = float(below.max()) if len(below) else cut
     high = float(above.min()) if len(above) else float(np.nextafter(cut, np.inf))
-    if column.kind not in (DATE, UTC_DATE):
-        return shortest_between(low, high, low)
-    middle = np.datetime64(round((low + high) / 2 * MICROSECONDS_A_DAY), "us")
-    times = [middle.astype(f"M8[{unit}]").astype("M8[us]") for unit in _TIME_UNITS]
-    days = [int(time.astype(int)) / MICROSECONDS_A_DAY for time in times]
-    return next((each for each in days if low <= each < high), days[-1])
+    if column.kind in TIMES:
+        middle = np.datetime64(round((low + high) / 2 * MICROSECONDS_A_DAY), "us")
+        for unit in _CALENDAR_UNITS * (column.kind in DATES) + _CLOCK_UNITS:
+            days = (
+                int(middle.astype(f"M8[{unit}]").astype("M8[us]").astype(int)) / MICROSECONDS_A_DAY
+            )
+            if low <= days < high:
+                return days
+    if column.kind in DATES:
+        return low
+    short = shortest_between(low, high, low)
+    # A float32 is compared with the threshold as a float32, which must not round up to `high`.
+    with np.errstate(over="ignore"):
+        return low if float(np.float32(short)) == high else short

@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from .._logic.wanted import MOST_OUTCOMES
 from ._columns import Column
+from ._readers import as_frame
 
 MOST_ROWS, MOST_COLUMNS = 20_000_000, 2000
 
@@ -23,11 +24,17 @@ def as_table(X: Any) -> pd.DataFrame:
             f"a table has at most {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, "
             f"got {shape[0]:,} rows and {shape[1]:,} columns"
         )
-    if isinstance(X, pd.DataFrame) and not X.empty:
-        return X
+    frame = X.to_pandas() if hasattr(X, "to_pandas") else X
+    if isinstance(frame, pd.DataFrame) and not frame.empty:
+        return frame
     if not shape and not hasattr(X, "__array__"):
         return as_table(np.array(X, object).reshape(np.shape(X) or -1))  # or 1 beside "a" is text
     return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
+
+
+def has_names(X: Any) -> bool:
+    """Whether it is a frame, as of pandas or polars, and not an array."""
+    return hasattr(X, "columns")
 
 
 def can_go_by_name(names: "pd.Index[Any]") -> bool:
@@ -36,27 +43,21 @@ def can_go_by_name(names: "pd.Index[Any]") -> bool:
     return names.is_unique and (is_plain or len(set(map(str, names))) == len(names))
 
 
-def in_training_order(
-    table: pd.DataFrame, columns: Sequence[Column], by_name: bool
-) -> pd.DataFrame:
-    """The table with its columns where training had them, if it has the same ones."""
-    wanted, found = [repr(c.name) for c in sorted(columns)], [*map(repr, table.columns.tolist())]
-    if found == wanted or sorted(found) != sorted(wanted):
-        return table
-    if not by_name:
-        raise ValueError(f"the columns must be in the order of training: {', '.join(wanted)}")
-    place_of = {name: place for place, name in enumerate(found)}
-    return table.iloc[:, [place_of[name] for name in wanted]]
-
-
-def check_has_columns(table: pd.DataFrame, columns: Sequence[Column]) -> None:
-    """Refuse a table that lacks a name. One whose columns are only numbered goes by place."""
-    names = table.columns.tolist()
-    if names == list(range(len(names))):
-        return
-    found = set(map(str, names))
-    if lacking := [column.name for column in columns if str(column.name) not in found]:
-        raise ValueError(f"X lacks the column {lacking[0]!r}, which it had in training")
+def matched(table: pd.DataFrame, columns: Sequence[Column], by_name: bool) -> pd.DataFrame:
+    """A frame with its columns where training had them, if it has the same ones."""
+    names = [column.name for column in sorted(columns)]
+    wanted, found = [*map(repr, names)], [*map(repr, table.columns.tolist())]
+    if found != wanted and sorted(found) == sorted(wanted):
+        if not by_name:
+            raise ValueError(f"the columns must be in the order of training: {', '.join(wanted)}")
+        place_of = {name: place for place, name in enumerate(found)}
+        return table.iloc[:, [place_of[name] for name in wanted]]
+    if by_name and len(found) == len(wanted):
+        given = [*map(str, as_frame(table.iloc[:0], names))]
+        lacking = [name for name in names if str(name) not in given]
+        if lacking := lacking or [name for name, other in zip(names, given) if str(name) != other]:
+            raise ValueError(f"X lacks the column {lacking[0]!r}, which it had in training")
+    return table
 
 
 def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -81,6 +82,17 @@ def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
     if len(classes) > MOST_OUTCOMES:
         raise ValueError(f"y has {len(classes):,} classes, and may have {MOST_OUTCOMES:,}")
     return np.asarray(classes, y.dtype), numbers
+
+
+def places_among(classes: NDArray[Any], y: Any, rows: int) -> NDArray[np.intp]:
+    """The number of each row's class, or one past the last if its label is new or not given."""
+    if y is None:
+        return np.full(rows, len(classes))
+    found, numbers = read_labels(y, rows)
+    place_of = {label: place for place, label in enumerate(classes.tolist())}
+    if place_of.keys().isdisjoint(found.tolist()):
+        raise ValueError(f"y has none of the model's classes, such as {classes.tolist()[0]!r}")
+    return np.array([place_of.get(label, len(classes)) for label in found.tolist()])[numbers]
 
 
 def read_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:

@@ -45,6 +45,11 @@ def is_missing(column: Any) -> Any:
     return column != column
 
 
+def where_objects(test: Any, then: Any, otherwise: Any) -> Any:
+    """numpy has no other type for labels such as 1 and "n/a"."""
+    return np.where(test, np.array(then, object), np.array(otherwise, object))
+
+
 AT_MOST, ABOVE, EQUAL, MISSING = "is_at_most", "is_above", "is_equal", "is_missing"
 _PRIMITIVES = [
     (np.where, [bool, Label, Label], Label, "if_"),

@@ -1,93 +1,101 @@
-"""A fitted list as a listing, whose export needs only numpy and pandas."""
+"""A fitted list as a listing, with each rule's rows and rates."""
 
-import textwrap
-from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
 
 from .._reading.listing import Exact, Rules, listing_of
-from .._reading.phrases import Line, Phraser
-from .._reading.python import Program
-from ._columns import CATEGORY, DATE, DURATION, NUMBER, TEXT, UTC_DATE, Column
-from ._language import Language
-from ._model import Model
-from ._spelling import ColumnPython
+from .._reading.phrases import Phraser
+from .._variation.goals import Floats
+from ._python import program
+from ._sql import query
 
-_READERS = {
-    NUMBER: "numbers({})",
-    DATE: "times({}, has_zone=False)",
-    UTC_DATE: "times({}, has_zone=True)",
-    DURATION: "pd.to_timedelta({}) / pd.Timedelta(days=1)",
-    CATEGORY: "{}.astype(object)",
-    TEXT: '{}.astype(object).map(str, na_action="ignore")',
-}
-_HEAD = """\
-\"\"\"A list of rules. The first one that applies to a row decides it.\"\"\"
+if TYPE_CHECKING:
+    from ._classifier import RuleListClassifier
 
-{imports}import numpy as np
-import pandas as pd"""
-_TIMES = """
-def times(column, has_zone):
-    column = column.astype(object)
-    if any(bool(pd.Timestamp(t).tzinfo) != has_zone for t in column.dropna().iloc[:1]):
-        raise ValueError(f"{column.name!r} must have {'a' if has_zone else 'no'} time zone")
-    return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
-"""
-_BODY = '''"""The label of each row of a DataFrame."""
-
-def numbers(column):
-    return column if column.dtype == np.float32 else pd.to_numeric(column).astype(float)
-{times}
-table = pd.DataFrame(table)
-{columns}
-rules = [
-{rules}
-]
-labels = np.array([label for _, label in rules]{dtype})
-return labels[np.argmax([holds for holds, _ in rules], axis=0)]'''
+# Of several classes, a rule also names the next one, if that has such a share of its rows.
+_WORTH_NAMING = 0.05
+_RARE = 0.25
 
 
-def listing(model: Model, language: Language, by_name: bool) -> Rules:
-    """``by_name`` says how the export finds its columns."""
-    lines = [
-        line._replace(decided=int(rows.sum()), remark=_record(rows.sum(), rows[label]))
-        for line, label, rows in zip(
-            Phraser(language.grammar, is_exact=True).lines(model.rules), model.labels, model.rows
-        )
-    ]
+class TableRules(Rules):
+    """The rules of a fitted classifier: text, like any ``Rules``, that also gives SQL and data.
+
+    ``to_python()`` gives a module with ``predict``, ``predict_proba`` and ``apply``.
+    """
+
+    _classifier: "RuleListClassifier"
+
+    def to_sql(self, table: str = "data", dialect: str = "standard") -> str:
+        """A query that adds to each row of ``table`` its rule, its label and its probabilities.
+
+        :param dialect: ``"standard"``, as for DuckDB, or ``"sqlite"``. They differ only on times.
+        """
+        classifier = self._classifier
+        return query(self._lines, classifier._model, classifier._language, table, dialect)
+
+    def to_frame(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> pd.DataFrame:
+        """For each rule: its condition, its label, its rows and each class's share of those.
+
+        They are counted on the training rows, or else on ``X``. Without ``y``, there are no shares.
+        """
+        classifier, model = self._classifier, self._classifier._model
+        is_new = any(each is not None for each in (X, y, sample_weight))
+        rows = classifier._counted([model], X, y, sample_weight)[0] if is_new else model.rows
+        totals = rows.sum(axis=1)
+        columns = {
+            "condition": [rule.condition or "otherwise" for rule in self.rows],
+            "label": classifier.classes_[model.labels],
+            "rows": totals.astype(int) if (totals == totals.round()).all() else totals,
+        }
+        if y is not None or not is_new:
+            shares = rows.T / np.where(totals, totals, np.nan)
+            columns |= {f"share of {c}": each for c, each in zip(classifier.classes_, shares)}
+        return pd.DataFrame(columns).rename_axis("rule")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self._classifier, "rules_")
+
+
+def listing(classifier: "RuleListClassifier") -> TableRules:
+    """The classifier must be a copy that nobody fits again."""
+    model, language = classifier._model, classifier._language
+    names = [repr(label.value) for (label,) in language.labels]
+    lines = Phraser(language.grammar, is_exact=True).lines(model.rules)
+    for place, (label, rows) in enumerate(zip(model.labels, model.rows)):
+        if classifier._only_labels:
+            rates = {label: "right"}
+        else:
+            rates = {each: names[each] for each in _named(label, rows, model.rows.sum(axis=0))}
+        total = float(rows.sum())
+        words = [f"{_percent(rows[each] / total)} {name}" for each, name in rates.items() if total]
+        remark = ", ".join([_count(total), *words])
+        lines[place] = lines[place]._replace(decided=round(total), remark=remark)
 
     def make_exact() -> Exact:
-        return Exact(lines, _program(lines, model, language, by_name))
+        return Exact(lines, program(lines, model, language, classifier._by_name))
 
-    return listing_of(lines, language.pset.text, (), make_exact)
-
-
-def _record(total: int, right: int) -> str:
-    if not total:
-        return "0 rows"
-    percent = min(round(100 * right / total), 100 if right == total else 99)
-    return f"{total:,} row{'s' if total > 1 else ''}, {percent}% right"
+    result = listing_of(TableRules, lines, language.pset.text, (), make_exact)
+    result._classifier = classifier
+    return result
 
 
-def _program(lines: Sequence[Line], model: Model, language: Language, by_name: bool) -> Program:
-    python, rules = ColumnPython(language.column_of), []
-    for line in lines:
-        condition = python.spell(line.condition) if line.condition else "np.ones(len(table), bool)"
-        rules.append(f"({condition}, {python.spell(line.outcome)}),")
-    used = sorted({*map(language.column, model.rules.tests())})
-    columns = [f"x{c.place} = {_READERS[c.kind].format(_cells(c, by_name))}" for c in used]
-    body = _BODY.format(
-        times=_TIMES if any(column.kind in (DATE, UTC_DATE) for column in used) else "",
-        columns="\n".join(columns),
-        rules=textwrap.indent("\n".join(rules), "    "),
-        dtype=", object" if len({type(label.value) for (label,) in language.labels}) > 1 else "",
-    )
-    head = _HEAD.format(imports="".join(f"import {name}\n" for name in sorted(python.imports)))
-    taken = frozenset({"np", "pd", *python.imports})
-    return Program(head, ("table",), body=body, taken=taken, usual_name="predict")
+def _named(label: int, rows: Floats, totals: Floats) -> list[int]:
+    """The classes whose rates a rule shows. Of two, all rules show the same one."""
+    if len(totals) == 2:
+        return [0 if totals[0] < _RARE * totals.sum() else 1]
+    others = [each for each in np.argsort(-rows, kind="stable").tolist() if each != label]
+    return [label, *(each for each in others[:1] if rows[each] >= _WORTH_NAMING * rows.sum())]
 
 
-def _cells(column: Column, by_name: bool) -> str:
-    if not by_name:
-        return f"table.iloc[:, {column.place}]"
-    if type(column.name) in (str, int):
-        return f"table[{column.name!r}]"
-    return f"table.iloc[:, [*map(str, table)].index({str(column.name)!r})]"
+def _count(rows: float) -> str:
+    text = f"{rows:,.0f}" if rows >= 10 else f"{rows:.2g}"
+    return f"{text} row{'s' * (text != '1')}"
+
+
+def _percent(share: float) -> str:
+    """Two digits. It reads 0% or 100% only if that is so."""
+    if share < 0.1:
+        return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
+    return f"{min(round(100 * share), 100 if share == 1 else 99)}%"

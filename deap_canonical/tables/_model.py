@@ -1,7 +1,7 @@
 """A fitted list of rules, and the rows of a table that it decides."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,26 +12,34 @@ from .._logic.inputs import Inputs, unpack
 from .._logic.parts import Subtree, nodes_of
 from .._rules.evidence import Evidence
 from .._rules.rule_list import Rule, RuleList, Test
+from .._variation.goals import Floats
 from ._columns import Column
-from ._language import Language, size_of
+from ._language import Language, as_bound, categories_in, size_of
 
 
 class Model(NamedTuple):
-    """For each rule and for the default: its class, and by class what it decided in training."""
+    """The other fields have an entry for each rule, and one for the default.
+
+    ``labels`` has the number of its class. By class, ``rows`` has the summed weights of the
+    training rows that it decided, and ``shares`` its probabilities.
+    """
 
     rules: RuleList
     labels: list[int]
-    rows: NDArray[np.intp]
-    weights: Values
+    rows: Floats
+    shares: Floats
 
     @property
     def size(self) -> int:
         return size_of(self.rules)
 
-    @property
-    def accuracy(self) -> float:
-        right = self.weights[range(len(self.labels)), self.labels]
-        return float(right.sum() / self.weights.sum())
+    def tested(self, language: Language) -> dict[Column, list[Any]]:
+        """The columns that it tests, in the table's order, with the categories that it names."""
+        found: dict[Column, list[Any]] = {}
+        for test in self.rules.tests():
+            named = [] if as_bound(test) else categories_in(test)
+            found.setdefault(language.column(test), []).extend(v for v in named if v is not None)
+        return {column: list(dict.fromkeys(found[column])) for column in sorted(found)}
 
 
 class Rows(Inputs):
@@ -59,6 +67,14 @@ class Rows(Inputs):
         for index, rows in enumerate(self.evidence.decided(rules, self.everything)[:-1]):
             found[unpack(rows, self.count)] = index
         return found
+
+    def counted(
+        self, rules: RuleList, labels: NDArray[np.intp], classes: int, weights: Floats
+    ) -> Floats:
+        """For each rule and each class, the summed weights of the rows that the rule decides."""
+        cells = self.deciders(rules) * classes + labels
+        sums = np.bincount(cells, weights, (len(rules.rules) + 1) * classes)
+        return sums.astype(float).reshape(-1, classes)
 
 
 def carried_over(rules: RuleList, grammar: Grammar) -> RuleList:

@@ -1,43 +1,42 @@
-"""The rows that the search works on. A row is repeated as often as its weight asks."""
+"""The rows that the search works on."""
 
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from .._logic.given import Column as Values
-from ._columns import NUMBER, Column
-from ._ids import counts_sorted_rows
+from .._variation.cuts import MOST_CATEGORIES
+from .._variation.goals import Floats
+from ._columns import Column
 
-MOST_ROWS = 50_000
+MOST_ROWS = 20_000
 _MOST_CELLS = 5_000_000
-_COPIES_FOR_SHARES, _COPIES_TO_BLUR = 4, 10
-# A column with fewer different values is more likely a code than a measurement.
-_LEVELS_TO_BLUR = 9
 # A category of fewer rows is never tested. Small tables make do with two.
 _ROWS_OF_A_CATEGORY = 5
 
 
 class Sample(NamedTuple):
-    """``values`` has an array for each column. A real row has ``copies`` rows here, on average."""
+    """``values`` has an array for each column, and ``targets`` the classes' shares in each row.
+
+    A weight of 1 is as much evidence as one real row.
+    """
 
     values: list[Values]
-    labels: NDArray[np.intp]
-    copies: float
+    targets: Floats
+    weights: Floats
 
-    def blurred(self, share: float, rng: np.random.Generator) -> "Sample":
-        """Copies of the rows, in which each number has moved past about ``share`` of its column."""
-        times = min(_COPIES_TO_BLUR, _room(self.values) // len(self.labels))
-        is_fine = [v.dtype != object and len(np.unique(v)) >= _LEVELS_TO_BLUR for v in self.values]
-        if times < 2 or not share or not any(is_fine):
-            return self
-        columns = [np.tile(values, times) for values in self.values]
-        columns = [_blurred(v, share, rng) if fine else v for v, fine in zip(columns, is_fine)]
-        return Sample(columns, np.tile(self.labels, times), self.copies * times)
+    @property
+    def shares(self) -> Floats:
+        return self.weights @ self.targets / self.weights.sum()
+
+    def losses(self, shares: Floats) -> Floats:
+        """What each row loses if these are the shares: one set for all, or one for each."""
+        return self.weights * np.square(self.targets - shares).sum(axis=1)
 
     def frame(self) -> pd.DataFrame:
         series = [pd.Series(values, dtype=values.dtype) for values in self.values]
@@ -45,51 +44,74 @@ class Sample(NamedTuple):
 
 
 def draw_sample(
-    table: pd.DataFrame,
-    columns: Sequence[Column],
-    labels: NDArray[np.intp],
-    counts: NDArray[np.float64],
-    factors: NDArray[np.float64],
+    table: pd.DataFrame, columns: Sequence[Column], labels: NDArray[np.intp], weights: Floats
 ) -> Sample:
-    """The same sample for any order of the rows, and for a weight of 2 as for a repeated row."""
+    """The same sample for any order of the rows, and for a weight of 2 as for a repeated row.
+
+    Of a large table, it has more of the rarer classes' rows, and their weights make up for that.
+    """
+    classes = int(labels.max()) + 1
+    rows, totals = _different_rows(table, columns, labels, weights)
+    counts = totals if (totals == totals.round()).all() else np.ones(len(rows))
+    room = min(MOST_ROWS, _MOST_CELLS // (len(columns) + classes))
+    chances = _chances(np.bincount(labels[rows], counts), room)[labels[rows]]
+    repeats = np.diff(np.floor((counts * chances).cumsum() + 0.5), prepend=0)
+    drawn = np.repeat(np.arange(len(rows)), repeats.astype(int))
+    values = [_telling(column, column.values(table)[rows], counts)[drawn] for column in columns]
+    sample = Sample(
+        values, np.eye(classes)[labels[rows[drawn]]], (totals / counts / chances)[drawn]
+    )
+    # However much a row weighs, it was seen only once.
+    losses = sample.losses(sample.shares)
+    scale = losses.sum() / (losses @ sample.weights) if losses.any() else 1
+    return sample._replace(weights=sample.weights * scale)
+
+
+def _different_rows(
+    table: pd.DataFrame, columns: Sequence[Column], labels: NDArray[np.intp], weights: Floats
+) -> tuple[NDArray[np.intp], Values]:
+    """One of each, by class and then in an order that their cells give, and their weights."""
     hashes = pd.util.hash_array(labels)
     for column in columns:
-        hashes = pd.util.hash_array(hashes ^ pd.util.hash_array(_hashable(column.values(table))))
-    present = np.flatnonzero(counts)
+        values = column.values(table)
+        values = values.astype(float) if column.is_ordered else values
+        hashes = pd.util.hash_array(hashes ^ pd.util.hash_array(values))
+    present = np.flatnonzero(weights)
     _, firsts, groups = np.unique(hashes[present], return_index=True, return_inverse=True)
-    rows, counts = present[firsts], np.bincount(groups, counts[present]).astype(float)
-    weights = counts * factors[labels[rows]]
-    total = float(counts.sum())
-    is_whole = (weights == weights.round()).all()
-    size = min(round(total * (1 if is_whole else _COPIES_FOR_SHARES)), _room(columns))
-    repeats = np.diff(np.floor(weights.cumsum() * (size / weights.sum()) + 0.5), prepend=0)
-    drawn = np.repeat(np.arange(len(rows)), repeats.astype(int))
-    labels, values = labels[rows], []
-    for column in columns:
-        cells = column.values(table)[rows]
-        is_id = column.kind == NUMBER and _is_counter(table, column, cells, labels)
-        values.append(np.zeros(len(drawn)) if is_id else _telling(column, cells, counts)[drawn])
-    return Sample(values, labels[drawn], max(size / total, 1))
+    order = np.argsort(labels[present[firsts]], kind="stable")
+    return present[firsts][order], np.bincount(groups, weights[present])[order]
 
 
-def _room(columns: Sequence[Any]) -> int:
-    return min(MOST_ROWS, _MOST_CELLS // len(columns))
+def _chances(sizes: Values, room: int) -> Floats:
+    """The share of each class that fits. The smaller ones leave their spare room to the larger."""
+    chances, left = np.ones(len(sizes)), float(room)
+    for done, label in enumerate(np.argsort(sizes)):
+        if sizes[label]:
+            chances[label] = min(left / (len(sizes) - done) / sizes[label], 1)
+            left -= chances[label] * sizes[label]
+    return chances
 
 
-def _hashable(values: Values) -> Values:
-    return values.astype(float) if values.dtype != object else values
+def _telling(column: Column, values: Values, counts: Floats) -> Values:
+    """The values as tests can use them. Categories that are left out become None."""
+    if column.is_ordered:
+        return _finite(values.astype(float))
+    codes, categories = pd.factorize(values)
+    sizes = np.bincount(codes + 1, counts, len(categories) + 1)[1:]
+    is_kept = sizes >= min(2 + counts.sum() // 50, _ROWS_OF_A_CATEGORY)
+    if is_kept.sum() > MOST_CATEGORIES or sizes[is_kept].sum() < sizes.sum() / 2:
+        is_kept[np.argsort(-sizes, kind="stable")[MOST_CATEGORIES:]] = False
+        _warn_of_categories(column, categories[~is_kept].tolist(), int(is_kept.sum()))
+    return np.where(np.append(is_kept, True)[codes], values, np.array(None))
 
 
-def _is_counter(table: pd.DataFrame, column: Column, values: Values, labels: Any) -> bool:
-    """Floats are taken for measurements, and so is a table's only column."""
-    may_count = table.shape[1] > 1 and table.iloc[:, column.place].dtype.kind in "iu"
-    if is_counter := may_count and counts_sorted_rows(values, labels):
-        warnings.warn(
-            f"the column {column.name!r} is left out, since it seems to number rows that were "
-            "sorted by their label; if it is a measurement, give it as floats",
-            stacklevel=2,
-        )
-    return is_counter
+def _warn_of_categories(column: Column, left_out: list[object], kept: int) -> None:
+    warnings.warn(
+        f"the column {column.name!r} counts as categories, and rules can test {kept} of its "
+        f"{len(left_out) + kept:,}: the rarer ones, such as {left_out[0]!r}, are left out; if it "
+        "holds numbers or dates, convert it with pd.to_numeric or pd.to_datetime",
+        stacklevel=2,
+    )
 
 
 def _finite(values: Values) -> Values:
@@ -99,23 +121,3 @@ def _finite(values: Values) -> Values:
     largest = float(np.abs(values[np.isfinite(values)]).max(initial=1))
     beyond = min(2 * largest, sys.float_info.max)
     return values.clip(-beyond, beyond)
-
-
-def _telling(column: Column, values: Values, counts: NDArray[np.float64]) -> Values:
-    """The values, without those that only name a row."""
-    if column.is_ordered:
-        return _finite(values.astype(float))
-    codes = pd.factorize(values)[0] + 1  # 0 is missing
-    sizes = np.bincount(codes, counts if (counts == counts.round()).all() else None)
-    is_rare = sizes < min(2 + sizes.sum() // 50, _ROWS_OF_A_CATEGORY)
-    return np.where(is_rare[codes] & (codes > 0), np.array(None), values)
-
-
-def _blurred(values: Values, share: float, rng: np.random.Generator) -> Values:
-    known = ~np.isnan(values)
-    levels, places, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-    ranks = (counts.cumsum() - counts / 2)[places] / len(places)
-    ranks = np.abs(ranks + rng.normal(0, share, len(ranks)))
-    ranks = np.minimum(ranks, 2 - ranks)  # both ends reflect
-    values[known] = np.repeat(levels, counts)[(ranks * (len(places) - 1)).round().astype(int)]
-    return values

@@ -10,7 +10,7 @@ from ._inputs import plain_labels
 from ._language import Language, as_bound, categories_in
 from ._model import Model
 
-FORMAT = 1
+FORMAT = 2
 _ARRAYS = ("classes_", "feature_names_in_")
 
 
@@ -24,6 +24,7 @@ def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
             "arrays": {name: [array.tolist(), array.dtype.str] for name, array in arrays.items()},
             "columns": [column._asdict() for column in language.columns],
             "by_name": others.pop("_by_name"),
+            "only_labels": others.pop("_only_labels"),
             "lists": [_list_data(model, language) for model in others.pop("_models")],
             "chosen": others.pop("_chosen"),
         }
@@ -36,6 +37,7 @@ def from_state(state: dict[str, Any]) -> dict[str, Any]:
             f"this model was stored in format {state['format']}, and this release reads up to "
             f"format {FORMAT}: upgrade deap-canonical-mhc"
         )
+    state = _from_format_1(state) if state["format"] == 1 else state
     attributes = dict(state["attributes"])
     if "lists" in state:
         columns = {fields["place"]: Column(**fields) for fields in state["columns"]}
@@ -44,10 +46,26 @@ def from_state(state: dict[str, Any]) -> dict[str, Any]:
         attributes |= {
             "_language": language,
             "_by_name": state["by_name"],
+            "_only_labels": state["only_labels"],
             "_models": [_list(data, columns, language) for data in state["lists"]],
             "_chosen": state["chosen"],
         }
     return attributes
+
+
+def _from_format_1(state: dict[str, Any]) -> dict[str, Any]:
+    """Its loss was the errors. A rule had plain ``rows``, and ``weights`` times the classes'."""
+    attributes = state["attributes"] | {"loss": "errors"}
+
+    def upgraded(rule: dict[str, Any]) -> dict[str, Any]:
+        smoothed = np.array(rule["weights"]) + 1 / len(rule["weights"])
+        rows = rule["weights" if attributes["class_weight"] is None else "rows"]
+        return rule | {"rows": rows, "shares": (smoothed / smoothed.sum()).tolist()}
+
+    state = state | {"attributes": attributes, "only_labels": True}
+    if "lists" in state:
+        state["lists"] = [[*map(upgraded, rules)] for rules in state["lists"]]
+    return state
 
 
 def _list_data(model: Model, language: Language) -> list[dict[str, Any]]:
@@ -62,8 +80,8 @@ def _list_data(model: Model, language: Language) -> list[dict[str, Any]]:
         return {"column": place, "categories": tuple(categories_in(test)), "truth": test.truth}
 
     clauses = [[*map(clause, rule.tests)] for rule in model.rules.rules]
-    fields = zip([*clauses, []], model.labels, model.rows.tolist(), model.weights.tolist())
-    return [dict(zip(("clauses", "label", "rows", "weights"), each)) for each in fields]
+    fields = zip([*clauses, []], model.labels, model.rows.tolist(), model.shares.tolist())
+    return [dict(zip(("clauses", "label", "rows", "shares"), each)) for each in fields]
 
 
 def _list(data: list[dict[str, Any]], columns: dict[int, Column], language: Language) -> Model:
@@ -83,8 +101,8 @@ def _list(data: list[dict[str, Any]], columns: dict[int, Column], language: Lang
         Rule([t for each in rule["clauses"] for t in tests(each)], language.labels[rule["label"]])
         for rule in data
     ]
-    labels, rows, weights = ([rule[key] for rule in data] for key in ("label", "rows", "weights"))
-    return Model(RuleList(rules, last.outcome), labels, np.array(rows), np.array(weights))
+    labels, rows, shares = ([rule[key] for rule in data] for key in ("label", "rows", "shares"))
+    return Model(RuleList(rules, last.outcome), labels, np.array(rows, float), np.array(shares))
 
 
 def _number(bound: float | str) -> float:

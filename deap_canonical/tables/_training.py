@@ -1,4 +1,4 @@
-"""A table with labels, made ready for the operators."""
+"""A table with labels: made ready for the search, and counted under the lists that this finds."""
 
 from functools import partial
 from typing import Any
@@ -6,46 +6,93 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._rules.rule_list import RuleList
+from .._rules.rule_list import Rule, RuleList
+from .._variation.goals import Floats
 from ._columns import Column, kind_of
-from ._finish import finished
+from ._finish import rounded, tidied
 from ._inputs import (
     as_table,
     can_go_by_name,
     class_factors,
+    has_names,
     plain_labels,
     read_labels,
     read_weights,
 )
-from ._language import Language
-from ._model import Model, Rows
+from ._language import Label, Language, size_of
+from ._model import Model, Rows, carried_over
 from ._sample import draw_sample
 
 
 class Training:
-    """``columns`` are in the order of the set's arguments, which is that of their names."""
+    """``columns`` are in the order of the set's arguments, which is that of their names.
+
+    ``costs`` has what an error on a row of each class costs.
+    """
 
     def __init__(self, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None) -> None:
         table = as_table(X)
         self.classes, self._numbers = read_labels(y, len(table))
-        counts = read_weights(sample_weight, len(table))
-        factors = class_factors(class_weight, self.classes, np.bincount(self._numbers, counts))
-        self._weights = counts * factors[self._numbers]
-        self.columns = _columns_of(table, is_named=table is X)
-        self.by_name = table is X and can_go_by_name(table.columns)
+        self._weights = read_weights(sample_weight, len(table))
+        self._totals = np.bincount(self._numbers, self._weights).astype(float)
+        self.costs = class_factors(class_weight, self.classes, self._totals)
+        self.columns = _columns_of(table, has_names(X), self._weights > 0)
+        self.by_name = has_names(X) and can_go_by_name(table.columns)
         self.language = Language(self.columns, plain_labels(self.classes))
-        self.sample = draw_sample(table, self.columns, self._numbers, counts, factors)
+        self.sample = draw_sample(table, self.columns, self._numbers, self._weights)
         sampled = dict(zip(self.columns, self.sample.values))
-        self._sampled = Rows(self.language, len(self.sample.labels), sampled.__getitem__)
+        self._sampled = Rows(self.language, len(self.sample.weights), sampled.__getitem__)
         self._rows = Rows(self.language, len(table), partial(Column.values, table=table))
 
-    def finished(self, rules: RuleList) -> Model:
-        """A list of the search, as all the rows would have it, and not only the sample."""
-        return finished(rules, self._sampled, self._rows, self._numbers, self._weights)
+    def finished(self, rules: RuleList, only_labels: bool) -> Model:
+        """A list of the search, as all the rows would have it, and not only the sample.
+
+        A rule without rows goes. Rules may merge if their labels, or else their shares, are equal.
+        """
+        language, length = self.language, None
+        rules = rounded(carried_over(rules, language.grammar), self._sampled)
+        while True:
+            model = self._counted(rules)
+            if length == (length := (size_of(rules), len(rules.rules))):
+                return model
+            kept = []
+            for rule, label, rows in zip([*rules.rules, Rule([], ())], model.labels, model.rows):
+                if rows.any():
+                    shares = language.grammar.constant(tuple((rows / rows.sum()).tolist()), Label)
+                    kept.append(
+                        Rule(rule.tests, language.labels[label] if only_labels else (shares,))
+                    )
+            rules = tidied(RuleList(kept[:-1], kept[-1].outcome), language)
+
+    def errors(self, rows: Floats) -> float:
+        """What a model's wrong labels cost, given its ``rows``."""
+        costs = rows * self.costs
+        return float(costs.sum() - costs.max(axis=1).sum())
+
+    def squares(self, rows: Floats) -> float:
+        """The squared error of a model's shares, given its ``rows``."""
+        return float(rows.sum() - (np.square(rows).sum(axis=1) / rows.sum(axis=1)).sum())
+
+    def _counted(self, rules: RuleList) -> Model:
+        rows = self._rows.counted(rules, self._numbers, len(self.classes), self._weights)
+        # No rule is sure: each counts one more row, which has the whole table's shares.
+        shares = (rows + self._totals / self._totals.sum()) * self.costs
+        labels = shares.argmax(axis=1).tolist()
+        *outcomes, default = [self.language.labels[label] for label in labels]
+        rules = RuleList(
+            [Rule(rule.tests, each) for rule, each in zip(rules.rules, outcomes)], default
+        )
+        return Model(rules, labels, rows, shares / shares.sum(axis=1, keepdims=True))
 
 
-def _columns_of(table: pd.DataFrame, is_named: bool) -> list[Column]:
-    names = table.columns.tolist() if is_named else [f"x{place}" for place in table.columns]
-    columns = [Column(i, name, kind_of(table.iloc[:, i])) for i, name in enumerate(names)]
+def _columns_of(table: pd.DataFrame, is_named: bool, counts: Any) -> list[Column]:
+    """Only the rows for which ``counts`` holds can show that a column has missing values."""
+    columns = []
+    for place, name in enumerate(table.columns.tolist()):
+        cells = table.iloc[:, place]
+        had_missing = bool(cells.isna().to_numpy()[counts].any())
+        columns.append(
+            Column(place, name if is_named else f"x{place}", kind_of(cells), had_missing)
+        )
     # So the order of a table's columns does not change the result. x10 stays after x9.
     return sorted(columns, key=lambda column: (len(str(column.name)), str(column.name).casefold()))

@@ -12,6 +12,7 @@ class OneLineErrors(click.Group):
         kwargs["standalone_mode"] = False
         try:
             with warnings.catch_warnings():
+                warnings.showwarning = _warn
                 # Failed runs are printed with the table.
                 warnings.filterwarnings("ignore", module=r"problems\.(cli|papers)")
                 sys.exit(super().main(*args, **kwargs))
@@ -24,6 +25,10 @@ class OneLineErrors(click.Group):
             _fail("interrupted; with --out, the same command resumes", 130)
         except (ValueError, OSError, ImportError, RuntimeError, MemoryError) as error:
             _fail(str(error) or type(error).__name__, 1)
+
+
+def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(f"Warning: {' '.join(str(message).split())}", err=True)
 
 
 def _fail(message: str, status: int) -> None:

@@ -1,4 +1,4 @@
-"""Read a labelled table, hold some rows out, and fit the decision tree to compare with."""
+"""Read a labelled table, hold some rows out, and compare the rules with a decision tree."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,22 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeClassifier
 
-from deap_canonical.tables._ids import counts_sorted_rows
+from deap_canonical.tables import RuleListClassifier
 from problems.table_file import find_column, read_table
+from problems.table_file._cells import MISSING, plain
 
 _HELD_OUT_EVERY = 4
 _LEAST_ROWS = 8
+_MOST_NUMBERED_CLASSES, _MOST_CLASSES_SHOWN = 10, 12
 _MOST_CATEGORIES = 64
 _MOST_ROWS_TO_CHOOSE_SIZE = 20_000
 _LEAVES = [2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128]
 
+_Labelled = tuple[pd.DataFrame, "pd.Series[Any]"]
 
-def read_labelled(
-    path: Path, label: str | None, tell: Callable[[str], Any]
-) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+
+def read_labelled(path: Path, label: str | None, tell: Callable[[str], Any]) -> _Labelled:
     table = read_table(path)
     label = find_column(table, label, "--label")
     if len(table.columns) < 2:
@@ -41,21 +44,15 @@ def read_labelled(
         )
     # A missing value makes floats of whole numbers.
     is_whole = y.dtype.kind == "f" and (y % 1 == 0).all()
-    return _without_ids(table, y, tell), y.astype(int if is_whole else object)
-
-
-def _without_ids(
-    table: pd.DataFrame, y: "pd.Series[Any]", tell: Callable[[str], Any]
-) -> pd.DataFrame:
-    """Neither learner may see an ID, or a sorted file would give its labels away."""
-    labels = pd.factorize(y)[0]
-    for name, cells in table.select_dtypes("number", exclude="timedelta").items():
-        values = cells.to_numpy(float, na_value=np.nan)
-        is_counter = cells.dtype.kind in "iu" and counts_sorted_rows(values, labels)
-        if table.shape[1] > 1 and is_counter:
-            tell(f"Left out the column {name!r}, which seems only to number the rows.")
-            table = table.drop(columns=[name])
-    return table
+    is_numeric = y.dtype.kind in "iuf"
+    if is_numeric and (y.nunique() > _MOST_NUMBERED_CLASSES or (y % 1).any()):
+        tell(
+            f"{label!r} looks like a quantity, but its {y.nunique():,} values count as classes "
+            "without an order. To fit numbers, use `deap-study regression`."
+        )
+    if odd := [each for each in y.unique() if isinstance(each, str) and plain(each) in MISSING]:
+        tell(f"The label {odd[0]!r} counts as a class. If it means missing, empty those cells.")
+    return table, y.astype(int if is_whole else object)
 
 
 def held_out(y: "pd.Series[Any]", seed: int) -> NDArray[np.bool_]:
@@ -67,22 +64,65 @@ def held_out(y: "pd.Series[Any]", seed: int) -> NDArray[np.bool_]:
     return is_held
 
 
-def decision_tree(
-    X: pd.DataFrame, y: "pd.Series[Any]", held: pd.DataFrame, seed: int
-) -> tuple[NDArray[Any], int]:
-    """CART's labels for the held-out rows, and its tests. Three folds choose its size."""
-    numbers, held_numbers = _as_numbers(X, X), _as_numbers(held, X)
-    codes, classes = pd.factorize(y.to_numpy())
+def compared(model: RuleListClassifier, training: _Labelled, held: _Labelled, seed: int) -> str:
+    """The scores of the rules, of a tree and of a guess, and then the rules' confusion matrix."""
+    classes = pd.Index(model.classes_)
+    known, true = classes.get_indexer(training[1]), classes.get_indexer(held[1])
+    tree = _decision_tree(_as_numbers(training[0], training[0]), known, model.loss, seed)
+    shares, rates = model.predict_proba(held[0]), np.bincount(known) / len(known)
+    commonest = model.classes_.tolist()[rates.argmax()]
+    tree_shares = tree.predict_proba(_as_numbers(held[0], training[0]))
+    scores = {
+        "these rules": _scores(shares, true, model.n_tests_),
+        "a decision tree": _scores(tree_shares, true, tree.get_n_leaves() - 1),
+        f"always {commonest!r}": _scores(np.tile(rates, (len(true), 1)), true, 0),
+    }
+    table = pd.DataFrame.from_dict(scores, "index", columns=["accuracy", "AUC", "tests"])
+    text = f"On the {len(true):,} rows held out:\n\n{table.to_string()}"
+    if len(classes) > _MOST_CLASSES_SHOWN:
+        return text
+    names = [*map(repr, model.classes_.tolist())]
+    confusion = pd.crosstab(
+        pd.Categorical(held[1].map(repr), dict.fromkeys([*names, *held[1].map(repr)])),
+        pd.Categorical.from_codes(shares.argmax(axis=1), pd.Index(names)),
+        rownames=["true"],
+        colnames=["the rules say"],
+        dropna=False,
+    )
+    return f"{text}\n\n{confusion.to_string()}"
+
+
+def _scores(shares: NDArray[Any], true: NDArray[np.intp], tests: int) -> list[Any]:
+    """The AUC is the mean over the classes, each against all others."""
+    told_apart = [label for label in set(true) - {-1} if (true != label).any()]
+    each = [roc_auc_score(true == label, shares[:, label]) for label in told_apart]
+    auc = f"{np.mean(each):.3f}" if each else "-"
+    return [f"{np.mean(shares.argmax(axis=1) == true):.1%}", auc, tests]
+
+
+class SmoothedTree(DecisionTreeClassifier):
+    """Like a rule, each leaf counts one more row, which has the whole table's shares."""
+
+    def predict_proba(self, X: Any) -> NDArray[Any]:
+        rows = self.tree_.n_node_samples[self.apply(X), None]
+        return (super().predict_proba(X) * rows + self.tree_.value[0]) / (rows + 1)
+
+
+def _decision_tree(X: NDArray[Any], y: NDArray[np.intp], loss: str, seed: int) -> SmoothedTree:
+    """CART. Three folds choose its size, by the same loss as the rules'."""
+
+    def merit(tree: SmoothedTree, X: NDArray[Any], y: NDArray[np.intp]) -> float:
+        if loss == "errors":
+            return float(tree.score(X, y))
+        return -float(np.square(tree.predict_proba(X) - (y[:, None] == tree.classes_)).sum())
+
+    folds = KFold(3, shuffle=True, random_state=seed)
+    sizes = {"max_leaf_nodes": _LEAVES}
     search = GridSearchCV(
-        DecisionTreeClassifier(random_state=seed),
-        {"max_leaf_nodes": _LEAVES},
-        cv=KFold(3, shuffle=True, random_state=seed),
-        refit=False,
+        SmoothedTree(random_state=seed), sizes, scoring=merit, cv=folds, refit=False
     )
     some = np.random.default_rng(seed).permutation(len(y))[:_MOST_ROWS_TO_CHOOSE_SIZE]
-    size = search.fit(numbers[some], codes[some]).best_params_
-    tree = DecisionTreeClassifier(random_state=seed, **size).fit(numbers, codes)
-    return classes[tree.predict(held_numbers)], int(tree.get_n_leaves()) - 1
+    return SmoothedTree(random_state=seed, **search.fit(X[some], y[some]).best_params_).fit(X, y)
 
 
 def _as_numbers(table: pd.DataFrame, training: pd.DataFrame) -> NDArray[np.float32]:

@@ -1,5 +1,6 @@
-"""The set, the logic and the evaluator of `RuleListClassifier`, for a loop of your own."""
+"""The set of `RuleListClassifier`, with a logic and a fitness, for a loop of your own."""
 
+import math
 import random
 from typing import Any
 
@@ -7,20 +8,25 @@ import numpy as np
 from deap import gp
 from numpy.typing import NDArray
 
-from deap_canonical import count_errors, mutRule, rules
-from deap_canonical.tables._inputs import as_table, check_has_columns, in_training_order
+from deap_canonical import Logic, count_errors, mutRule, rules
+from deap_canonical.tables._inputs import as_table, has_names, matched
 from deap_canonical.tables._language import Label, count_tests
-from deap_canonical.tables._search import PRICE, Scorer
 from deap_canonical.tables._training import Training
 from problems._genomes import population
 from problems._individuals import TreeMin
+
+PRICE = 0.125
+# Lest a nearly perfect tree grow for the sake of single rows, this share always counts as wrong.
+_FLOOR = 0.02
+# Samples have no weights. So if rows differ in weight, each gets this many copies on average.
+_COPIES, _MOST_SAMPLES = 4, 50_000
 
 
 class Table:
     """Fitness is the square root of a tree's errors, plus `price` for each test, and is minimised.
 
     :ivar pset: A typed set that compares the columns with constants, and gives a label.
-    :ivar logic: Its `Logic`, with up to 50,000 of the rows as samples, and their labels as wanted.
+    :ivar logic: Its `Logic`, with up to 20,000 of the rows as samples, and their labels as wanted.
 
     >>> problem = Table([[1.0], [2.0], [3.0]], ["low", "low", "high"])
     >>> tree = gp.PrimitiveTree.from_string("'low'", problem.pset)
@@ -40,8 +46,17 @@ class Table:
         if not 0 <= price < np.inf:
             raise ValueError(f"price must be a number of at least 0, got {price!r}")
         self.price, self._training = price, Training(X, y, sample_weight, class_weight)
-        self._scorer = Scorer(self._training.language.pset, self._training.sample)
-        self.pset, self.logic = self._scorer.logic.pset, self._scorer.logic
+        self.pset, sample = self._training.language.pset, self._training.sample
+        numbers = sample.targets.argmax(axis=1)
+        weights = sample.weights * self._training.costs[numbers]
+        self._copies = min(_COPIES, _MOST_SAMPLES / len(weights)) if np.ptp(weights) else 1
+        ends = np.floor(weights.cumsum() * self._copies / weights.mean() + 0.5)
+        drawn = np.repeat(np.arange(len(weights)), np.diff(ends, prepend=0).astype(int))
+        labels = np.fromiter((node.value for node in self.pset.terminals[Label]), object)
+        self.logic = Logic(
+            self.pset, samples=sample.frame().iloc[drawn], wanted=labels[numbers[drawn]]
+        )
+        self._floor = _FLOOR * len(drawn)
 
     def errors(self, tree: gp.PrimitiveTree) -> int:
         """The number of samples of `logic` that the tree gets wrong."""
@@ -51,15 +66,13 @@ class Table:
         return count_tests(tree)
 
     def evaluate(self, tree: gp.PrimitiveTree) -> tuple[float]:
-        return (self._scorer.cost(self.errors(tree), count_tests(tree), self.price),)
+        errors = (self.errors(tree) + self._floor) / self._copies
+        return (math.sqrt(errors) + self.price * count_tests(tree),)
 
     def predict(self, tree: gp.PrimitiveTree, X: Any) -> NDArray[Any]:
         """The tree's label for each row of a table that has the columns of the first one."""
         table, columns = as_table(X), self._training.columns
-        if table is X:
-            table = in_training_order(table, columns, self._training.by_name)
-            if self._training.by_name:
-                check_has_columns(table, columns)
+        table = matched(table, columns, self._training.by_name) if has_names(X) else table
         if table.shape[1] != len(columns):
             raise ValueError(f"X has {table.shape[1]} columns, and must have {len(columns)}")
         labels = gp.compile(tree, self.pset)(*[column.values(table) for column in columns])

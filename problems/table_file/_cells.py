@@ -35,6 +35,11 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").strip().lower()
 
 
+def category_key(text: str) -> str:
+    """The same for "male", "Male" and "male."."""
+    return plain(text).removesuffix(".") or text.strip()
+
+
 def tidy(text: str) -> str:
     """As written, but trimmed, and with accents stored one way."""
     return unicodedata.normalize("NFC", text).strip()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from problems.table_file._cells import MISSING, TRUTH, plain, tidy
+from problems.table_file._cells import MISSING, TRUTH, category_key, plain, tidy
 
 _MOST_KEYWORDS = 200  # a column with more distinct texts holds names or codes, which stay as is
 
@@ -60,8 +60,8 @@ def as_truth_values(column: TextColumn) -> Any:
 def as_categories(column: TextColumn) -> pd.Categorical:
     """Only an empty cell is missing: NA may be North America, and None a treatment."""
     keys = names = list(map(tidy, column.texts))
-    if len(names) <= _MOST_KEYWORDS:  # "male", "Male" and "male." get their commonest spelling
-        keys = [plain(name).removesuffix(".") or name for name in names]
+    if len(names) <= _MOST_KEYWORDS:  # then those with one key get their commonest spelling
+        keys = list(map(category_key, names))
     usual: dict[str, str] = {}
     for index in np.argsort(-column.counts, kind="stable"):
         name, chosen = names[index], usual.setdefault(keys[index], names[index])

@@ -1,6 +1,10 @@
 import random
+import re
 import runpy
 
+import duckdb
+import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from deap import algorithms, base, tools
@@ -25,6 +29,7 @@ def clean(tmp_path):
     return tmp_path / "clean.csv"
 
 
+@pytest.mark.filterwarnings("ignore:the column")
 def test_a_loop_of_the_users_own():
     random.seed(0)
     toolbox, best = base.Toolbox(), tools.HallOfFame(1)
@@ -44,12 +49,42 @@ def test_a_loop_of_the_users_own():
 def test_the_command_prints_rules_and_both_accuracies_and_exports(clean, tmp_path):
     result = classify(clean, "--export", tmp_path / "rules.py")
     assert "Rules for 'action', from 300 rows" in result.stdout
-    assert "Searching, 100%" in result.stderr
-    ours, tree = result.stdout.splitlines()[-2:]
-    assert float(ours.split()[2].rstrip("%,")) > 95
-    assert "a decision tree" in tree
+    assert "Searching on the labels" in result.stderr
+    assert "Warning: the column 'name' counts as categories" in result.stderr
+    scores = dict(
+        re.findall(r"^(\w[\w ']+?) +([\d.]+% +[\d.]+) +\d+$", result.stdout, re.MULTILINE)
+    )
+    assert list(scores) == ["these rules", "a decision tree", "always 'keep'"]
+    assert scores["always 'keep'"].endswith("0.500")
     predict = runpy.run_path(tmp_path / "rules.py")["predict"]
     assert (predict(read_table(clean)) == Y).mean() > 0.97
+    confusion = np.array([line.split()[1:] for line in result.stdout.splitlines()[-5:]], int)
+    assert confusion.sum() == 100
+    assert scores["these rules"].startswith(f"{confusion.trace():.1f}%")
+
+
+def test_the_exports_are_right_on_the_very_file(tmp_path):
+    rows = ["3, clay, rice", "4, Sand, melon", "4, CLAY, rice", "3, sand., melon", "3,loam,beans"]
+    file, crops = tmp_path / "my farm.csv", [row.split(",")[-1].strip() for row in rows] * 8
+    file.write_text("\n".join(["size, soil,crop", *rows * 8]))
+    for ending in ("py", "SQL"):
+        assert not classify(file, "--export", tmp_path / f"rules.{ending}").exit_code
+    predict = runpy.run_path(tmp_path / "rules.py")["predict"]
+    for given in (file, str(file), pd.read_csv(file), read_table(file)):
+        assert predict(given).tolist() == crops
+    database = duckdb.connect()
+    database.register("my farm", read_table(file))
+    assert database.sql((tmp_path / "rules.SQL").read_text()).df()["prediction"].tolist() == crops
+
+
+@pytest.mark.parametrize(
+    ("labels", "notice"),
+    [(range(12), "looks like a quantity"), (["yes", "no", "NA"], "'NA' counts as a class")],
+)
+def test_a_doubtful_label_gets_a_notice(tmp_path, labels, notice):
+    rows = [f"{place},{label}" for place, label in enumerate(labels)] * 4
+    (tmp_path / "t.csv").write_text("\n".join(["x,y", *rows]))
+    assert notice in classify(tmp_path / "t.csv").stderr
 
 
 def test_a_file_as_people_save_it_gives_the_same_result(clean, tmp_path):
@@ -63,7 +98,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(clean, tmp_path):
     [
         (["--label", "nope"], "--label must be one of age (years), class"),
         (["--label", "name"], "400 different values in 400 rows"),
-        (["--export", "rules.csv"], "must name a .py file"),
+        (["--export", "rules.csv"], "must name a .py or a .sql file"),
         (["--export", "no/such/rules.py"], "does not exist"),
     ],
 )

@@ -1,6 +1,7 @@
 """A table with every kind of column, and an independent reader of printed rules."""
 
 import ast
+import datetime
 import re
 
 import numpy as np
@@ -37,19 +38,30 @@ def _value(text):
     return None if text == "missing" else ast.literal_eval(text)
 
 
+def _bound(text, cell):
+    if isinstance(cell, pd.Timestamp):
+        return pd.Timestamp(text.removesuffix(" UTC"), tz=cell.tz and "UTC")
+    if isinstance(cell, datetime.time):
+        return datetime.time.fromisoformat(text)
+    if isinstance(cell, pd.Timedelta):
+        size = pd.Timedelta(text.lstrip("-") + ":00" * (text.count(":") == 1))
+        return -size if text.startswith("-") else size
+    return np.float32(text) if isinstance(cell, np.float32) else float(text)
+
+
 def _holds(clause, row):
     if clause.endswith(" or missing)"):
         inner = clause[1:].removesuffix(" or missing)")
         return _holds(inner, row) or any(pd.isna(row[n]) for n in row if f"{n} " in inner)
-    low, name, sign, text = re.fullmatch(
-        r"(?:(\S+) < )?(.+?) (<=|>|==|!=|not in|in|is not|is) (.+)", clause
+    name = max((name for name in row if f" {name} " in f" {clause}"), key=len)
+    low, sign, text = re.fullmatch(
+        rf"(?:(.+) < )?{re.escape(name)} (<=|>|==|!=|not in|in|is not|is) (.+)", clause
     ).groups()
     cell = None if pd.isna(row[name]) else row[name]
     if sign in ("<=", ">"):
-        read = pd.Timestamp if isinstance(cell, pd.Timestamp) else type(cell)
-        if cell is None or (low and cell <= read(low)):
+        if cell is None or (low and cell <= _bound(low, cell)):
             return False
-        return (cell <= read(text)) == (sign == "<=")
+        return (cell <= _bound(text, cell)) == (sign == "<=")
     values = [*map(_value, text.strip("{}").split(", "))]
     return (cell in values) == (sign in ("==", "in", "is"))
 

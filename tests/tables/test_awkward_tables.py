@@ -1,32 +1,18 @@
+import datetime
 import enum
 import pickle
 
 import numpy as np
 import pandas as pd
+import polars
 import pytest
 
 from problems.table import Table
-from problems.table._comparison import read_labelled
 from tests.tables.test_classifier import assert_all_forms_agree, exported, fit
 
 RNG = np.random.default_rng(0)
 SORTED = np.repeat([0, 1, 2], 80)
 SIGNAL, NOISE = SORTED + RNG.normal(0, 0.4, 240), RNG.normal(size=240)
-IDS = {
-    "counted": np.arange(240) + 1000,
-    "falling": -np.arange(240),
-    "with gaps": RNG.integers(1, 9, 240).cumsum(),
-    "nullable": pd.array([None, *range(239)], "Int64"),
-}
-
-
-@pytest.mark.parametrize("kind", IDS)
-def test_an_id_under_any_name_is_left_out_of_a_shuffled_part_of_a_sorted_table(kind):
-    table = pd.DataFrame({"customer": IDS[kind], "x": SIGNAL}).sample(180, random_state=0)
-    with pytest.warns(UserWarning, match="'customer' is left out"):
-        model = fit(table, SORTED[table.index])
-    assert "customer" not in model.rules_
-    assert model.n_tests_ >= 2
 
 
 @pytest.mark.parametrize("name", ["reynolds_number", "price_index", "id"])
@@ -43,20 +29,13 @@ def test_no_column_is_left_out_for_its_name(name):
         {"step": np.arange(240.0), "x": NOISE},
         {"income": np.sort(RNG.choice(90_000, 240, replace=False)), "x": NOISE},
         {"room_number": SORTED},
+        {"week": np.arange(240), "x": NOISE},
     ],
-    ids=["alone", "floats", "spread out", "a code"],
+    ids=["alone", "floats", "spread out", "a code", "a counter"],
 )
-def test_a_measurement_is_not_taken_for_an_id(columns):
+def test_no_column_is_left_out_for_its_order(columns):
     table = pd.DataFrame(columns)
     assert fit(table, SORTED).score(table, SORTED) == 1
-
-
-def test_the_command_hides_ids_from_the_decision_tree_too(tmp_path):
-    table = pd.DataFrame({"customer": IDS["counted"], "x": SIGNAL})
-    table.assign(y=SORTED).to_csv(tmp_path / "sorted.csv", index=False)
-    told = []
-    assert list(read_labelled(tmp_path / "sorted.csv", None, told.append)[0]) == ["x"]
-    assert "'customer'" in told[0]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +75,8 @@ def test_times_with_and_without_a_zone_are_not_compared(zone, later):
     for predict in (model.predict, exported(model)):
         with pytest.raises(ValueError, match="time zone"):
             predict(pd.DataFrame({"at": times.tz_localize(later)}))
-    assert_all_forms_agree(model, pd.DataFrame({"at": [None]}))
+    with pytest.warns(UserWarning, match="missing values"):
+        assert_all_forms_agree(model, pd.DataFrame({"at": [None]}))
 
 
 @pytest.mark.parametrize(
@@ -104,8 +84,9 @@ def test_times_with_and_without_a_zone_are_not_compared(zone, later):
     [
         (["1", "2", "4+"], [1, 2, 3]),
         (["1", "2", "4+"], [1.0, None, "2"]),
-        ([True, False, False], ["True", "False", "False"]),
-        (pd.Categorical([1, 2, 3]), ["1", "2", "3"]),
+        ([True, False, False], ["yes", "no", "no"]),
+        (pd.Categorical([1, 2, 3]), ["one", "2", "3"]),
+        ([1, 2, 3], pd.to_datetime(["2020", "2021", "2022"])),
         (pd.to_timedelta([1, 50, 90], "D"), [1, 50, 90]),
         (pd.to_datetime(["2020", "2021", "2022"]), [2020, 2021, 2022]),
     ],
@@ -113,21 +94,76 @@ def test_times_with_and_without_a_zone_are_not_compared(zone, later):
 )
 def test_a_column_whose_type_has_changed_is_refused_by_name(trained, later):
     model = fit(pd.DataFrame({"rooms": trained}).iloc[SORTED], SORTED == 0)
-    with pytest.raises(ValueError, match="the column 'rooms'"):
-        model.predict(pd.DataFrame({"rooms": later}))
-    assert len(model.predict(pd.DataFrame({"rooms": [np.nan]}))) == 1
+    for predict in (model.predict, exported(model)):
+        with pytest.raises(ValueError, match="the column 'rooms'"):
+            predict(pd.DataFrame({"rooms": later}))
+        with pytest.warns(UserWarning, match="'rooms' has missing values, and had none"):
+            assert len(predict(pd.DataFrame({"rooms": [np.nan]}))) == 1
 
 
-def test_decimals_written_as_text_are_numbers():
-    table = pd.DataFrame({"x": NOISE.round(3).astype(str)})
+@pytest.mark.parametrize(
+    ("trained", "later"),
+    [
+        ([True, False, False], ["True", "false", "FALSE"]),
+        ([True, False, False], [1, 0, 0]),
+        (pd.Categorical([1, 2, 3]), ["1", "2.0", "3"]),
+        ([0.1, 0.2, 0.3], ["0.1", "0.2", "0.3"]),
+        (
+            pd.period_range("2020-01", periods=3, freq="M"),
+            ["2020-01-01", "2020-02-01", "2021-01-01"],
+        ),
+        ([datetime.time(hour) for hour in (6, 12, 18)], pd.to_timedelta([6, 12, 18], "h")),
+    ],
+    ids=str,
+)
+def test_a_column_is_converted_where_that_is_certain(trained, later):
+    model = fit(pd.DataFrame({"x": trained}).iloc[SORTED], SORTED == 0)
+    for predict in (model.predict, exported(model)):
+        assert predict(pd.DataFrame({"x": later})).tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (NOISE.round(3).astype(str), "'x' counts as categories, and rules can test 0 of its"),
+        (["n/a", *NOISE[1:]], "can test 0 of its 240"),
+        ([f"part {n % 80}" for n in range(480)], "can test 64 of its 80"),
+    ],
+)
+def test_categories_that_are_left_out_are_named(cells, message):
+    with pytest.warns(UserWarning, match=message):
+        fit(pd.DataFrame({"x": cells}), np.resize(SORTED, len(cells)), max_tests=1)
+
+
+def test_a_polars_frame_keeps_its_names():
+    table = polars.DataFrame({"noise": NOISE, "signal": SIGNAL})
+    model, swapped = fit(table, SIGNAL > 1), table.select("signal", "noise")
+    assert model.feature_names_in_.tolist() == ["noise", "signal"]
+    assert model.score(swapped, SIGNAL > 1) == 1
+    assert (exported(model)(swapped) == (SIGNAL > 1)).all()
+
+
+def test_columns_named_by_numbers_are_never_shifted():
+    whole = pd.DataFrame(np.c_[SORTED, NOISE, SIGNAL])
+    table = whole.drop(columns=0)
     model = fit(table, NOISE > 0)
-    assert (model.n_tests_, model.score(table, NOISE > 0)) == (1, 1)
-    assert_all_forms_agree(model, table)
+    for predict in (model.predict, exported(model)):
+        assert (predict(table.to_numpy()) == (NOISE > 0)).all()
+    with pytest.raises(ValueError, match="lacks the column 2"):
+        model.predict(whole.drop(columns=2))
 
 
-def test_a_word_among_numbers_is_named():
-    with pytest.warns(UserWarning, match="'x' counts as categories, since 'n/a'"):
-        fit(pd.DataFrame({"x": ["n/a", *NOISE[1:]]}), SORTED)
+@pytest.mark.parametrize(
+    ("cells", "text"),
+    [
+        (pd.to_timedelta([17.5, 18.5, 19], "h"), " 18:00 "),
+        (pd.to_timedelta([1, 5, 9], "D"), " 3 days "),
+        (pd.to_timedelta([100, 400, 900], "ms"), " 00:00:00.250 "),
+        ([datetime.time(hour) for hour in (17, 19, 23)], " 18:00 "),
+    ],
+)
+def test_times_are_printed_as_people_write_them(cells, text):
+    assert text in fit(pd.DataFrame({"x": cells}).iloc[SORTED], SORTED > 0).rules_
 
 
 @pytest.mark.parametrize("middle", [NOISE, 0, 1e308], ids=["many", "one", "huge"])

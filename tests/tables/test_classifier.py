@@ -17,14 +17,16 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from deap_canonical import Logic, rules
-from deap_canonical.tables import RuleListClassifier, _sample, _search
+from deap_canonical.tables import RuleListClassifier, _sample
 from problems.table import Table
 from tests._process import run_python
 from tests.tables.frames import by_printed_rules, customers
 
 X, Y = customers()
 NEW, NEW_Y = customers(seed=1)
-STORED = Path(__file__).parent / "format-1"
+STORED = Path(__file__).parent
+
+pytestmark = pytest.mark.filterwarnings("ignore:the column")
 
 
 def fit(X, y, sample_weight=None, **options):
@@ -50,7 +52,9 @@ def model():
     return fit(X, Y)
 
 
-@parametrize_with_checks([RuleListClassifier(max_tests=8)])
+@parametrize_with_checks(
+    [RuleListClassifier(loss=loss, max_tests=8) for loss in ("squared", "errors")]
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -63,10 +67,10 @@ def test_it_finds_sets_ranges_dates_and_missing_values(model):
     assert "name" not in model.rules_
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_text_export_tree_and_pickle_are_the_model_at_every_size(seed):
+@pytest.mark.parametrize(("seed", "loss"), [*enumerate(["squared", "errors"] * 2)])
+def test_text_export_tree_and_pickle_are_the_model_at_every_size(seed, loss):
     rng = np.random.default_rng(seed)
-    model = fit(X, np.where(rng.random(len(Y)) < 0.2, rng.permutation(Y), Y))
+    model = fit(X, np.where(rng.random(len(Y)) < 0.2, rng.permutation(Y), Y), loss=loss)
     odd = NEW[:150].mask(rng.random((150, 6)) < 0.1)
     odd.loc[::7, "class"] = "never seen"
     for size in model.sizes().index:
@@ -85,18 +89,9 @@ def test_a_loop_of_ones_own_prints_in_the_models_words(model):
     assert words(Table(X, Y).rules(model.tree_)) == words(model.rules_)
 
 
-def test_blurring_keeps_a_narrow_run_of_noise_from_becoming_a_rule(monkeypatch):
-    x = np.arange(300.0)[:, None]
-    y = (x[:, 0] >= 150) ^ (np.arange(300) % 5 == 0)
-    y[61:70] = True
-    assert fit(x, y).n_tests_ == 1
-    monkeypatch.setattr(_search, "_BLUR", 0)
-    assert fit(x, y).n_tests_ == 3
-
-
 def test_the_counts_are_those_of_the_training_rows():
     y = np.where(np.arange(len(Y)) % 9, Y, "leave")
-    model = fit(X, y)
+    model = fit(X, y, loss="errors")
     counts = np.array(re.findall(r"# (\d+) rows?, (\d+)% right", model.rules_), int)
     assert counts[:, 0].sum() == len(X)
     assert counts.prod(axis=1).sum() / 100 == pytest.approx(model.score(X, y) * len(X), abs=3)
@@ -151,7 +146,7 @@ def test_any_column_names(names):
     y, table = np.where((values > 1).all(axis=1), "yes", "no"), pd.DataFrame(values, columns=names)
     model = fit(table, y)
     assert model.score(table, y) == 1
-    assert len(model.rules_.splitlines()) == 2
+    assert model.n_tests_ == 2
     assert_all_forms_agree(model, table)
 
 
@@ -174,10 +169,12 @@ def test_any_labels(labels):
     y = [labels[i] for i in numbers] if isinstance(labels, list) else labels[numbers]
     model = pickle.loads(pickle.dumps(fit(numbers[:, None], y)))
     assert list(model.predict(numbers[:, None])) == list(y)
+    if isinstance(labels, list):
+        assert_all_forms_agree(model, numbers[:, None])
 
 
-def test_an_id_is_not_memorised_even_in_a_sorted_table():
-    ids = {"customerID": range(200), "code": [f"c{n // 2}" for n in range(200)]}
+def test_a_text_id_is_not_memorised_even_in_a_sorted_table():
+    ids = {"code": [f"c{n // 2}" for n in range(200)]}
     assert fit(pd.DataFrame(ids), [0] * 120 + [1] * 80).n_tests_ == 0
 
 
@@ -232,10 +229,10 @@ def test_in_a_pipeline_and_a_grid_search():
 def test_sizes_as_a_table_and_a_plot(model):
     sizes = model.sizes(X, Y)
     assert sizes["accuracy"].tolist() == pytest.approx(sizes["training accuracy"].tolist())
-    assert sizes["accuracy"].is_monotonic_increasing
+    assert sizes["accuracy"].iloc[-1] > 0.99
     assert sizes.index[sizes["chosen"]].tolist() == [model.n_tests_]
     ax = model.plot_sizes(ax=Figure().subplots())
-    assert ax.lines[0].get_ydata().tolist() == sizes["training accuracy"].tolist()
+    assert ax.lines[0].get_ydata().tolist() == sizes["training AUC"].tolist()
 
 
 def test_the_plot_of_sizes_saves_to_a_path(model, tmp_path):
@@ -265,13 +262,17 @@ def test_a_pickle_names_no_class_but_the_public_one(model):
     assert named == ["deap_canonical.tables RuleListClassifier"]
 
 
-def test_a_model_stored_in_format_1_opens_whole():
-    model = pickle.loads((STORED / "model.pickle").read_bytes())
-    assert f"{model.rules_}\n" == (STORED / "rules.txt").read_text()
-    assert model.predict(NEW).tolist() == by_printed_rules(model.rules_, NEW)
-    assert model.predict_proba(NEW).shape == (len(NEW), 5)
+@pytest.mark.parametrize(("folder", "loss"), [("format-1", "errors"), ("format-2", "squared")])
+def test_a_stored_model_opens_whole(folder, loss):
+    """The text and the probabilities were written by the release that stored the model."""
+    model = pickle.loads((STORED / folder / "model.pickle").read_bytes())
+    for each in (model, pickle.loads(pickle.dumps(model))):
+        assert f"{each.rules_}\n" == (STORED / folder / "rules.txt").read_text()
+        assert each.predict(NEW).tolist() == by_printed_rules(each.rules_, NEW)
+        stored = np.loadtxt(STORED / folder / "probabilities.txt")
+        assert each.with_tests(4).predict_proba(NEW[:12]) == pytest.approx(stored, abs=1e-12)
     assert model.feature_names_in_.tolist() == list(X)
-    assert model.get_params()["random_state"] == 0
+    assert model.get_params() == RuleListClassifier(loss=loss, random_state=0).get_params()
     assert len(model.sizes()) > 3
 
 
@@ -282,6 +283,7 @@ def test_a_model_stored_in_format_1_opens_whole():
         ((X, [None, *Y[1:]]), {}, "1 rows lack a label"),
         ((X, Y, -np.ones(600)), {}, "at least 0"),
         ((X, Y), {"class_weight": {"kep": 2}}, "names 'kep'"),
+        ((X, Y), {"loss": "log"}, "'squared' or 'errors'"),
         ((X, Y), {"max_tests": 181}, "at most 180"),
         ((X, Y), {"max_seconds": 0}, "positive number"),
         ((np.broadcast_to(0.0, (10**9, 50)), Y), {}, "at most 20,000,000 rows"),
