@@ -14,9 +14,9 @@ from problems.studies import Grid, Study, Table
 
 run = partial(experiment.run, **sized({}, {"evaluations": 400, "rows": 100}))
 
-# The recipe was chosen on seeds below 100 and from 1000 up.
+# The recipe was chosen on seeds below 300 and from 1000 up.
 _TUNING_SEED = 1000
-_ALL_SEEDS = dict.fromkeys([20, 37, 70], range(200, 230)) | {135: range(200, 210)}
+_ALL_SEEDS = dict.fromkeys([20, 37, 70], range(300, 330)) | {135: range(300, 310)}
 _SEEDS, _PEER_RUNS = sized(_ALL_SEEDS, {20: range(1)}), sized(3, 1)
 _SUBTREE_SETTINGS = [
     dict(zip(("cxpb", "mutpb", "tournament", "price"), values))

@@ -1,31 +1,57 @@
-"""The peers. Each fits a table, and gives a function that predicts and its number of tests."""
+"""The peers. Each fits a table, and gives a model of any size."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.tables._data import folds
+from problems.table._comparison import SmoothedTree
 
-Model = tuple[Callable[[pd.DataFrame], Any], int]
-# Takes a table and its labels, and gives the model of any size.
+
+class Model(NamedTuple):
+    predict: Callable[[pd.DataFrame], Any]
+    tests: int
+    # A column for each label of the training rows, in order. None if it gives only labels.
+    shares: Callable[[pd.DataFrame], Any] | None = None
+
+
 Learner = Callable[[pd.DataFrame, Any], Callable[[Any], Model]]
 
 
+def wrong_rows(model: Model, trained_on: Any, X: pd.DataFrame, y: Any) -> float:
+    return np.mean(model.predict(X) != y)
+
+
+def all_shares(model: Model, trained_on: Any, X: pd.DataFrame, y: Any) -> Any:
+    """With a column for every label, even one that training lacked."""
+    shares = np.zeros((len(y), 1 + max(y.max(), trained_on.max())))
+    shares[:, np.unique(trained_on)] = model.shares(X)
+    return shares
+
+
+def log_loss(model: Model, trained_on: Any, X: pd.DataFrame, y: Any) -> float:
+    """No model pays more for a row than if it had said one in a thousand."""
+    return -np.log(all_shares(model, trained_on, X, y)[range(len(y)), y].clip(0.001)).mean()
+
+
 def cross_validated(
-    learner: Learner, sizes: list[Any], X: pd.DataFrame, y: Any
-) -> tuple[Model, Any]:
-    """The model of the smallest size among those that do best on three folds, and that size."""
-    right = np.zeros(len(sizes))
-    for train, test in folds(len(y)) if len(sizes) > 1 else ():
+    learner: Learner, sizes: list[Any], loss: Callable[..., float], X: pd.DataFrame, y: Any
+) -> Model:
+    """The model of the smallest size among those that do best on three folds."""
+    losses = np.zeros(len(sizes))
+    for train, test in folds(y) if len(sizes) > 1 else ():
         of_size = learner(X.iloc[train], y[train])
-        right += [np.sum(of_size(size)[0](X.iloc[test]) == y[test]) for size in sizes]
-    size = sizes[right.argmax()]
-    return learner(X, y)(size), size
+        losses += [
+            loss(of_size(size), y[train], X.iloc[test], y[test]) * len(test) for size in sizes
+        ]
+    return learner(X, y)(sizes[losses.round(9).argmin()])
 
 
 def _encoder(X: pd.DataFrame, imputes: bool) -> Callable[[pd.DataFrame], Any]:
@@ -48,7 +74,12 @@ def _on_numbers(
 
     def of_size(size: Any) -> Model:
         model = make(size).fit(numbers, codes)
-        return lambda rows: labels[model.predict(encode(rows)).astype(int)], tests(model)
+        shares = getattr(model, "predict_proba", None)
+        return Model(
+            lambda rows: labels[model.predict(encode(rows)).astype(int)],
+            tests(model),
+            shares and (lambda rows: shares(encode(rows))),
+        )
 
     return of_size
 
@@ -56,7 +87,7 @@ def _on_numbers(
 def _figs(splits: int) -> Any:
     from imodels import FIGSClassifier
 
-    return FIGSClassifier(max_rules=splits, random_state=0)
+    return FIGSClassifier(max_rules=max(splits, 1), random_state=0)
 
 
 def _streed(size: tuple[int, int]) -> Any:
@@ -90,34 +121,37 @@ def _ripper(X: pd.DataFrame, y: Any) -> Callable[[Any], Model]:
                     result[np.array(model.predict(rows.copy()), bool)] = label
             return result
 
-        return predict, sum(
-            len(rule.conds) for _, rules in models.values() for rule in rules[:most]
-        )
+        kept = [rule for _, rules in models.values() for rule in rules[:most]]
+        return Model(predict, sum(len(rule.conds) for rule in kept))
 
     return of_size
 
 
-PEERS: dict[str, tuple[Learner, list[Any]]] = {
-    "CART": (
-        partial(
-            _on_numbers,
-            lambda leaves: DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0),
-            lambda model: int(model.get_n_leaves()) - 1,
-            False,
-        ),
-        [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128],
-    ),
-    "FIGS": (
-        partial(_on_numbers, _figs, lambda model: model.complexity_, True),
-        [2, 5, 10, 20, 40],
-    ),
-    "RIPPER": (_ripper, [1, 2, 4, 8, 1000]),
+def _ceiling(make: Callable[[], Any], imputes: bool) -> tuple[Learner, list[Any], Any]:
+    return partial(_on_numbers, lambda _: make(), lambda _: 0, imputes), [None], None
+
+
+CART = partial(
+    _on_numbers,
+    lambda tests: SmoothedTree(max_leaf_nodes=max(tests + 1, 2), random_state=0),
+    lambda model: int(model.get_n_leaves()) - 1,
+    False,
+)
+FIGS = partial(_on_numbers, _figs, lambda model: model.complexity_, True)
+_TESTS = [1, 2, 3, 5, 7, 11, 15, 23, 31, 47, 63, 95, 127]
+
+# Each learner, with its sizes and the loss that chooses among them.
+PEERS: dict[str, tuple[Learner, list[Any], Any]] = {
+    "CART": (CART, _TESTS, wrong_rows),
+    "CART on log-loss": (CART, _TESTS, log_loss),
+    "FIGS": (FIGS, [2, 5, 10, 20, 40], wrong_rows),
+    "RIPPER": (_ripper, [1, 2, 4, 8, 1000], wrong_rows),
     "STreeD": (
         partial(_on_numbers, _streed, lambda model: model.get_n_leaves() - 1, True),
         [(1, 1), (2, 3), (3, 5), (3, 7), (4, 15)],
+        wrong_rows,
     ),
-    "forest": (
-        partial(_on_numbers, lambda _: RandomForestClassifier(random_state=0), lambda _: 0, False),
-        [None],
-    ),
+    "logistic": _ceiling(lambda: make_pipeline(StandardScaler(), LogisticRegression()), True),
+    "boosting": _ceiling(partial(HistGradientBoostingClassifier, random_state=0), False),
+    "forest": _ceiling(partial(RandomForestClassifier, random_state=0), False),
 }
