@@ -20,8 +20,7 @@ from benchmarks.search import _rule_problems, control, rules
 from benchmarks.tables._data import TUNING, load
 from deap_canonical import Logic, mutRule
 from deap_canonical._variation.edits import SHARES
-from deap_canonical.tables import RuleListClassifier
-from deap_canonical.tables._search import PRICE
+from deap_canonical.tables import RuleListClassifier, _search
 from problems.multiplexer import experiment
 from problems.studies import Table
 
@@ -80,9 +79,12 @@ def _squared_error(seed: int) -> float:
 
 
 def _table_cost(seed: int) -> float:
+    """As the search has it, on the labels themselves: a teacher would hide what an edit finds."""
     X, y = load(sized(TUNING, ["iris"])[seed % sized(len(TUNING), 1)])
-    model = RuleListClassifier(random_state=seed).fit(X, y)
-    return math.sqrt((1.02 - model.score(X, y)) * len(y)) + PRICE * model.n_tests_
+    with mock.patch.object(_search, "can_teach", lambda sample: False):
+        model = RuleListClassifier(random_state=seed).fit(X, y)
+    squares = np.square(model.predict_proba(X) - (y[:, None] == model.classes_)).sum()
+    return math.sqrt(squares + 0.02 * len(y)) + 0.125 * model.n_tests_
 
 
 TASKS = {
@@ -93,7 +95,7 @@ TASKS = {
     "car": Task("steps", _steps, "thresholds", 12),
     "multiplexer-70": Task("fitness", _guided_fitness, "goal", 10),
     "plateaus": Task("squared error", _squared_error, "goal", 30),
-    "tables": Task("cost", _table_cost, "goal", 24),
+    "tables": Task("cost", _table_cost, "goal", 12),
 }
 
 
