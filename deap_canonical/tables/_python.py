@@ -5,15 +5,14 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._logic.comparisons import ALWAYS, EQUAL, SIGNS, UNORDERED
 from .._reading.definitions import literal_source
 from .._reading.phrases import Line
 from .._reading.python import Program
-from .._reading.spelling import Spelling
 from . import _readers
 from ._columns import TIMES, Column
 from ._language import Language
 from ._model import Model
+from ._spelling import ColumnCode
 
 _HEAD = '''\
 """A list of rules. The first one that applies to a row decides it."""
@@ -96,7 +95,7 @@ def _sources(tested: Mapping[Column, Any]) -> list[str]:
     return [*map(inspect.getsource, dict.fromkeys(functions))]
 
 
-class _ColumnPython(Spelling[str]):
+class _ColumnPython(ColumnCode):
     """On pandas' columns. Column 3 is in ``x3``."""
 
     def __init__(self, columns: Mapping[str, Column]) -> None:
@@ -124,12 +123,6 @@ class _ColumnPython(Spelling[str]):
     def constant(self, value: Any, beside: str | None) -> str:
         return literal_source(value, self.imports)
 
-    def compare(self, relation: int, left: str, right: str) -> str:
-        if relation in (EQUAL, ALWAYS - EQUAL):
-            return self.among(relation == EQUAL, False, left, right)
-        known = f"({left} {SIGNS[relation & ~UNORDERED]} {right})"
-        return self.any_of(known, self.missing(True, left)) if relation & UNORDERED else known
-
     def among(self, truth: bool, with_missing: bool, operand: str, *values: str) -> str:
         found = f"{operand}.isin([{', '.join(values)}])"
         found = self.any_of(found, self.missing(True, operand)) if with_missing else found
@@ -139,10 +132,10 @@ class _ColumnPython(Spelling[str]):
         return f"{operand}.{'isna' if truth else 'notna'}()"
 
     def negation(self, operand: str) -> str:
-        return f"~{operand}"
+        return f"~({operand})"
 
     def all_of(self, *operands: str) -> str:
-        return " & ".join(operands)
+        return " & ".join([f"({operand})" for operand in operands])
 
     def any_of(self, *operands: str) -> str:
-        return f"({' | '.join(operands)})"
+        return " | ".join([f"({operand})" for operand in operands])

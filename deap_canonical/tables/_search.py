@@ -29,6 +29,7 @@ _PRICE, _TAUGHT_PRICE, _ERRORS_PRICE = 0.125, 0.012, 0.05
 _FLOOR = 0.04
 # The stages of a climb, as multiples of the price.
 _PILOT, _STAGES = (3, 1), (4, 2, 1, 0.6, 1)
+# An exact list explains this many times what its choice of tests could.
 _MARGIN = 6
 _PATIENCE, _MOST_STEPS = 120, 10_000
 
@@ -124,6 +125,7 @@ def search(
         if not _is_exact(climb, teacher, real):
             sample, pilot, noise = teacher.lessons(), climb, floor + teacher.loss
             syntax = syntax_on(sample)
+            # Answers have little noise, so tests are cheap. Many rows would buy too many.
             rows = float(real.weights.sum())
             price = _TAUGHT_PRICE * math.sqrt(noise / rows) * rows**0.25
             climb = Climb(Shares(syntax, sample), noise, price, budget)

@@ -1,9 +1,10 @@
-"""Phrases about a table's columns, as text."""
+"""Phrases about a table's columns: as text, and what the exports have in common."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from .._logic.comparisons import SIGNS, UNORDERED
+from .._logic.comparisons import ALWAYS, EQUAL, SIGNS, UNORDERED
+from .._reading.spelling import Spelling
 from .._reading.text import Text, Words
 from ._columns import DATES, TIME, TIMES, UTC_DATE, Column, date_text, duration_text
 
@@ -48,3 +49,13 @@ class ColumnText(Text):
 
 def _or_missing(words: Words) -> Words:
     return Words(f"({words.text} or missing)")
+
+
+class ColumnCode(Spelling[str]):
+    """For a language in which a missing value fails every ``<=`` and ``>``."""
+
+    def compare(self, relation: int, left: str, right: str) -> str:
+        if relation in (EQUAL, ALWAYS - EQUAL):
+            return self.among(relation == EQUAL, False, left, right)
+        known = f"{left} {SIGNS[relation & ~UNORDERED]} {right}"
+        return self.any_of(known, self.missing(True, left)) if relation & UNORDERED else known

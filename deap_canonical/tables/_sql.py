@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .._logic.comparisons import ALWAYS, EQUAL, SIGNS, UNORDERED
 from .._reading.phrases import Line
-from .._reading.spelling import Spelling
 from ._columns import DATE, DATES, DURATION, TEXT, TIME, TIMES, Column, microseconds_of
 from ._language import Language
 from ._model import Model
+from ._spelling import ColumnCode
 
 DIALECTS = ("standard", "sqlite")
 
@@ -71,7 +70,7 @@ def _literal(value: Any) -> str:
     return f"{text}E0" if isinstance(value, float) and len(text) > 15 and "E" not in text else text
 
 
-class _Sql(Spelling[str]):
+class _Sql(ColumnCode):
     """A test that meets NULL is unknown, which a WHEN takes for false."""
 
     def __init__(self, columns: Mapping[str, Column]) -> None:
@@ -95,12 +94,6 @@ class _Sql(Spelling[str]):
         if kind == DATE:
             return f"TIMESTAMP '{date} {clock}'"
         return f"TIMESTAMP WITH TIME ZONE '{date} {clock}+00:00'"
-
-    def compare(self, relation: int, left: str, right: str) -> str:
-        if relation in (EQUAL, ALWAYS - EQUAL):
-            return self.among(relation == EQUAL, False, left, right)
-        known = f"{left} {SIGNS[relation & ~UNORDERED]} {right}"
-        return self.any_of(known, self.missing(True, left)) if relation & UNORDERED else known
 
     def among(self, truth: bool, with_missing: bool, operand: str, *values: str) -> str:
         known = f"{operand} {'IN' if truth else 'NOT IN'} ({', '.join(values)})"
