@@ -26,7 +26,7 @@ Floats = NDArray[np.float64]
 # A loss for each row.
 Loss = TypeVar("Loss", int, Floats)
 
-_DIGITS_OF_A_STAKE = 6
+_DIGITS_OF_A_STAKE = 8
 
 
 class Goal(ABC, Generic[Loss]):

@@ -5,6 +5,7 @@ import math
 import random
 import sys
 import time
+from functools import partial
 from numbers import Real
 from typing import Any, Literal
 
@@ -24,6 +25,7 @@ from .._variation.goals import Floats
 from ._inputs import as_table, has_names, matched, places_among, plain_labels, read_weights
 from ._language import Language, primitive_set, where_objects
 from ._listing import TableRules, listing
+from ._losses import errors, log_loss
 from ._model import Model, Rows
 from ._search import Budget, search
 from ._sizes import best_of_each_size, draw_sizes, sizes_table
@@ -89,13 +91,13 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         """Whole numbers in ``sample_weight`` count as repeated rows, and others as shares."""
         budget, only_labels = self._budget(), self.loss == "errors"
         training = Training(X, y, sample_weight, self.class_weight)
-        costs = training.costs if only_labels else None
-        lists, chosen = search(training.language.pset, training.sample, costs, budget)
+        costs = training.sample_costs if only_labels else None
+        lists, chosen = search(training.language, training.sample, costs, budget)
         models = [training.finished(rules, only_labels) for rules in lists]
         self._check_names(as_table(X), has_names(X), reset=True)
         self.classes_, self._language = training.classes, training.language
         self._by_name, self._only_labels = training.by_name, only_labels
-        loss = training.errors if only_labels else training.squares
+        loss = partial(errors, costs=training.costs) if only_labels else log_loss
         self._models, self._chosen = best_of_each_size(models, chosen, loss)
         return self
 
@@ -109,7 +111,7 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[self._model.labels][rules]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The classes' shares among that rule's training rows, smoothed by one average row."""
+        """The rates of each row's rule, smoothed by one average row, times any class weights."""
         rules = self.apply(X)
         return self._model.shares[rules]
 
@@ -145,7 +147,7 @@ class RuleListClassifier(ClassifierMixin, BaseEstimator):
         return [*map(rows.column, self._language.columns)]
 
     def sizes(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> pd.DataFrame:
-        """The best list of each size: its tests, its rules, and its training accuracy and AUC.
+        """The best list found of each size: its tests, rules, and training accuracy and AUC.
 
         With ``X`` and ``y``, it is scored on those rows too. Class weights count in neither score.
         """

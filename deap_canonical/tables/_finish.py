@@ -41,7 +41,7 @@ def rounded(rules: RuleList, sample: Rows) -> RuleList:
                 if or_missing and not (values <= cut if is_upper else values > cut).any():
                     tests[index] = language.category(column, None)
                 else:
-                    cut = _short(cut, values, column)
+                    cut = _short(cut, values, column) + 0.0  # not -0.0
                     tests[index] = language.bound(column, cut, is_upper, or_missing)
         result.append(Rule(tests, rule.outcome))
     return RuleList(result, rules.default)

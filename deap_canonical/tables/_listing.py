@@ -41,7 +41,9 @@ class TableRules(Rules):
         They are counted on the training rows, or else on ``X``. Without ``y``, there are no shares.
         """
         classifier, model = self._classifier, self._classifier._model
-        is_new = any(each is not None for each in (X, y, sample_weight))
+        is_new = X is not None
+        if not is_new and (y is not None or sample_weight is not None):
+            raise ValueError("to count other labels or weights, to_frame needs their X too")
         rows = classifier._counted([model], X, y, sample_weight)[0] if is_new else model.rows
         totals = rows.sum(axis=1)
         columns = {
@@ -61,7 +63,8 @@ class TableRules(Rules):
 def listing(classifier: "RuleListClassifier") -> TableRules:
     """The classifier must be a copy that nobody fits again."""
     model, language = classifier._model, classifier._language
-    names = [repr(label.value) for (label,) in language.labels]
+    values = [label.value for (label,) in language.labels]
+    names = [repr(each) if isinstance(each, str | bool) else f"class {each}" for each in values]
     lines = Phraser(language.grammar, is_exact=True).lines(model.rules)
     for place, (label, rows) in enumerate(zip(model.labels, model.rows)):
         if classifier._only_labels:

@@ -1,6 +1,7 @@
-"""The goals of a classifier. In both, an outcome holds the classes' shares among a rule's rows."""
+"""The goals of a classifier. In each, an outcome holds the classes' shares among a rule's rows."""
 
 import numpy as np
+from scipy.special import xlogy
 
 from .._logic.inputs import unpack
 from .._logic.parts import Subtree
@@ -11,13 +12,26 @@ from .._variation.chance import Rng
 from .._variation.goals import Floats, Squares
 from ._sample import Sample
 
+# What a rule pays for each class that it has rows of, since chance alone makes their shares differ.
+_NATS_A_SHARE = 0.75
+
+
+def log_loss(rows: Floats) -> float:
+    """Of the shares in these ``rows``, which has a sum for each rule and each class."""
+    return -float(xlogy(rows, rows / rows.sum(axis=1, keepdims=True)).sum())
+
+
+def errors(rows: Floats, costs: Floats) -> float:
+    """What the wrong labels cost, if each rule gives the best one."""
+    return float((rows * costs).sum() - (rows * costs).max(axis=1).sum())
+
 
 class Shares(Squares):
     """The squared error of the shares, which is Brier's score."""
 
     def __init__(self, syntax: Syntax, sample: Sample) -> None:
         def spell(shares: Floats) -> Subtree:
-            return (syntax.grammar.constant(tuple(shares.round(3).tolist()), syntax.type_),)
+            return (syntax.grammar.constant(tuple(shares.round(5).tolist()), syntax.type_),)
 
         super().__init__(syntax, sample.targets, spell, sample.weights)
         self._by_class = np.ascontiguousarray(sample.targets.T * sample.weights)
@@ -27,6 +41,12 @@ class Shares(Squares):
     def best_outcome(self, rows: int) -> Subtree:
         sums = self._class_sums(rows or self.evidence.everything)
         return self._spell(sums / sums.sum())
+
+    def outcome_for(self, row: int, current: Subtree, rng: Rng) -> Subtree:
+        """Some way towards the row's target. For a rare class, a small step is a large one."""
+        now, target = np.array(current[0].value), self._targets[row]
+        step = max(now @ target / 2, 0.001) ** rng.random()
+        return self._spell(now + step * (target - now))
 
     def refitted(self, rules: RuleList) -> RuleList:
         """With the best outcome for each rule's rows."""
@@ -57,6 +77,13 @@ class Shares(Squares):
         return sums
 
 
+class LogLoss(Shares):
+    """Lists are judged by their log-loss, which tells evidence from chance for a rare class too."""
+
+    def _total_of(self, sums: Floats) -> float:
+        return log_loss(sums) + _NATS_A_SHARE * int(np.count_nonzero(sums))
+
+
 class Errors(Shares):
     """The cost of the wrong labels, where a row of each class has its ``costs``."""
 
@@ -69,8 +96,7 @@ class Errors(Shares):
         return self._spell(self._targets[row])
 
     def _total_of(self, sums: Floats) -> float:
-        costs = sums * self._costs
-        return float(costs.sum() - costs.max(axis=1).sum())
+        return errors(sums, self._costs)
 
     def _plain_loss(self, outcome: Subtree) -> Floats:
         label = (self._costs * outcome[0].value).argmax()

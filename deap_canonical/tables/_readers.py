@@ -36,7 +36,7 @@ def read(cells: Any, reader: Callable[..., Any], *details: Any, had_missing: boo
 def numbers(cells: Any) -> Any:
     """A float32 stays one, so that `x <= 0.1` means what it means in pandas."""
     known = cells if cells.dtype.kind in "biuf" else pd.to_numeric(cells.astype(object))
-    is_single = known.dtype.kind == "f" and known.dtype.itemsize == 4
+    is_single = known.dtype.kind == "f" and known.iloc[:0].to_numpy(na_value=np.nan).itemsize == 4
     return known.to_numpy(np.float32 if is_single else float, na_value=np.nan)
 
 
@@ -46,7 +46,7 @@ def categories(cells: Any, tested: Sequence[Any] = ()) -> Any:
     values = [each.item() if isinstance(each, np.generic) else each for each in found]
     if tested and isinstance(tested[0], str):
         if others := [each for each in values if not isinstance(each, str)]:
-            raise TypeError(f"it held text, and {others[0]!r} is none; read it with dtype=str")
+            raise TypeError(f"it held text, but now has {others[0]!r}; read it with dtype=str")
     elif tested:
         truths = {"true": True, "false": False}
         values = [truths.get(each.lower(), each) if type(each) is str else each for each in values]

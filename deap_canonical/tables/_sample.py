@@ -45,32 +45,31 @@ class Sample(NamedTuple):
 
 def draw_sample(
     table: pd.DataFrame, columns: Sequence[Column], labels: NDArray[np.intp], weights: Floats
-) -> Sample:
+) -> tuple[Sample, Floats]:
     """The same sample for any order of the rows, and for a weight of 2 as for a repeated row.
 
-    Of a large table, it has more of the rarer classes' rows, and their weights make up for that.
+    Of a large table, it has more of the rarer classes' rows, which shifts all odds alike. The
+    second result has the share of each class that is in it.
     """
     classes = int(labels.max()) + 1
-    rows, totals = _different_rows(table, columns, labels, weights)
-    counts = totals if (totals == totals.round()).all() else np.ones(len(rows))
+    rows, totals, counts = _different_rows(table, columns, labels, weights)
+    counts = totals if (weights == weights.round()).all() else counts
     room = min(MOST_ROWS, _MOST_CELLS // (len(columns) + classes))
-    chances = _chances(np.bincount(labels[rows], counts), room)[labels[rows]]
-    repeats = np.diff(np.floor((counts * chances).cumsum() + 0.5), prepend=0)
+    chances = _chances(np.bincount(labels[rows], counts), room)
+    repeats = np.diff(np.floor((counts * chances[labels[rows]]).cumsum() + 0.5), prepend=0)
     drawn = np.repeat(np.arange(len(rows)), repeats.astype(int))
     values = [_telling(column, column.values(table)[rows], counts)[drawn] for column in columns]
-    sample = Sample(
-        values, np.eye(classes)[labels[rows[drawn]]], (totals / counts / chances)[drawn]
-    )
+    sample = Sample(values, np.eye(classes)[labels[rows[drawn]]], (totals / counts)[drawn])
     # However much a row weighs, it was seen only once.
     losses = sample.losses(sample.shares)
     scale = losses.sum() / (losses @ sample.weights) if losses.any() else 1
-    return sample._replace(weights=sample.weights * scale)
+    return sample._replace(weights=sample.weights * scale), chances
 
 
 def _different_rows(
     table: pd.DataFrame, columns: Sequence[Column], labels: NDArray[np.intp], weights: Floats
-) -> tuple[NDArray[np.intp], Values]:
-    """One of each, by class and then in an order that their cells give, and their weights."""
+) -> tuple[NDArray[np.intp], Values, Values]:
+    """One of each, by class and then in an order that their cells give; its weight and copies."""
     hashes = pd.util.hash_array(labels)
     for column in columns:
         values = column.values(table)
@@ -79,7 +78,11 @@ def _different_rows(
     present = np.flatnonzero(weights)
     _, firsts, groups = np.unique(hashes[present], return_index=True, return_inverse=True)
     order = np.argsort(labels[present[firsts]], kind="stable")
-    return present[firsts][order], np.bincount(groups, weights[present])[order]
+    return (
+        present[firsts][order],
+        np.bincount(groups, weights[present])[order],
+        np.bincount(groups)[order],
+    )
 
 
 def _chances(sizes: Values, room: int) -> Floats:

@@ -7,12 +7,24 @@ from typing import Any
 import numpy as np
 
 from .._reading.phrases import Line
-from ._columns import DATE, DATES, DURATION, TEXT, TIME, TIMES, Column, microseconds_of
+from ._columns import (
+    DATE,
+    DATES,
+    DURATION,
+    NUMBER,
+    TEXT,
+    TIME,
+    TIMES,
+    UTC_DATE,
+    Column,
+    microseconds_of,
+)
 from ._language import Language
 from ._model import Model
 from ._spelling import ColumnCode
 
 DIALECTS = ("standard", "sqlite")
+_TYPES = {DATE: "TIMESTAMP", UTC_DATE: "TIMESTAMP WITH TIME ZONE", TIME: "TIME"}
 
 
 def query(lines: Sequence[Line], model: Model, language: Language, table: str, dialect: str) -> str:
@@ -31,27 +43,24 @@ def query(lines: Sequence[Line], model: Model, language: Language, table: str, d
         return _quoted(name, '"')
 
     sql = (_Sqlite if dialect == "sqlite" else _Sql)(language.column_of)
-    rule, classes = new_name("rule"), [label.value for (label,) in language.labels]
+    conditions = [sql.spell(line.condition) for line in lines if line.condition]
+    classes = [label.value for (label,) in language.labels]
     spelled = classes if len(set(map(type, classes))) == 1 else [*map(str, classes)]
-    results = {"prediction": [spelled[label] for label in model.labels]}
-    results |= {
-        f"probability of {c}": shares for c, shares in zip(classes, model.shares.T.tolist())
-    }
-    chosen = []
-    for name, values in results.items():
-        cases = " ".join(f"WHEN {i} THEN {_literal(value)}" for i, value in enumerate(values))
-        chosen.append(f"CASE {rule} {cases} END AS {new_name(name)}")
-    tests = [
-        f"    WHEN {sql.spell(line.condition)} THEN {number}\n"
-        for number, line in enumerate(lines)
-        if line.condition
+    results = [
+        ("rule", range(len(lines))),
+        ("prediction", [spelled[each] for each in model.labels]),
     ]
-    decider = f"CASE\n{''.join(tests)}    ELSE {len(tests)}\n  END" if tests else "0"
-    source = _quoted(table, '"')
-    inner = f"SELECT t.*, {decider} AS {rule}\n  FROM {source} AS t"
-    return (
-        "SELECT\n  " + ",\n  ".join(["decided.*", *chosen]) + f"\nFROM (\n  {inner}\n) AS decided"
-    )
+    results += [(f"probability of {c}", each) for c, each in zip(classes, model.shares.T.tolist())]
+    # Each result repeats the conditions: a name for the rule could be that of a column too.
+    chosen = ["t.*"]
+    for name, values in results:
+        *firsts, last = map(_literal, values)
+        cases = "".join(
+            f"    WHEN {test} THEN {value}\n" for test, value in zip(conditions, firsts)
+        )
+        choice = f"CASE\n{cases}    ELSE {last}\n  END" if cases else last
+        chosen.append(f"{choice} AS {new_name(name)}")
+    return "SELECT\n  " + ",\n  ".join(chosen) + "\nFROM " + _quoted(table, '"') + " AS t"
 
 
 def _quoted(text: str, mark: str) -> str:
@@ -77,23 +86,25 @@ class _Sql(ColumnCode):
         self._columns = columns
 
     def name(self, name: str) -> str:
-        """With its table, or SQLite would take a column that it lacks for a text."""
         column = self._columns[name]
-        cells = "t." + _quoted(str(column.name), '"')
-        return f"CAST({cells} AS VARCHAR)" if column.kind == TEXT else cells
+        if column.kind == TEXT:
+            raise ValueError(f"SQL has no type for {column.name!r}; fit with that column as text")
+        # With its table, or SQLite would take a column that it lacks for a text.
+        return self._as_kind("t." + _quoted(str(column.name), '"'), column)
+
+    def _as_kind(self, cells: str, column: Column) -> str:
+        """A time may be stored as text."""
+        return f"CAST({cells} AS {_TYPES[column.kind]})" if column.kind in _TYPES else cells
 
     def constant(self, value: Any, beside: str | None) -> str:
-        kind = self._columns[beside].kind if beside else None
+        kind = self._columns[beside].kind if beside else NUMBER
         if kind not in TIMES:
             return _literal(value)
         if kind == DURATION:
             return f"INTERVAL '{microseconds_of(value)} microseconds'"
         date, _, clock = _timestamp(value, "us").partition(" ")
-        if kind == TIME:
-            return f"TIME '{clock}'"
-        if kind == DATE:
-            return f"TIMESTAMP '{date} {clock}'"
-        return f"TIMESTAMP WITH TIME ZONE '{date} {clock}+00:00'"
+        text = {TIME: clock, DATE: f"{date} {clock}", UTC_DATE: f"{date} {clock}+00:00"}[kind]
+        return f"{_TYPES[kind]} '{text}'"
 
     def among(self, truth: bool, with_missing: bool, operand: str, *values: str) -> str:
         known = f"{operand} {'IN' if truth else 'NOT IN'} ({', '.join(values)})"
@@ -115,8 +126,9 @@ class _Sql(ColumnCode):
 class _Sqlite(_Sql):
     """SQLite keeps a time as text in one of several forms. strftime gives them one, in UTC."""
 
-    def name(self, name: str) -> str:
-        column, cells = self._columns[name], super().name(name)
+    def _as_kind(self, cells: str, column: Column) -> str:
+        if column.kind == NUMBER:  # which would otherwise be compared as text, if it is stored so
+            return f"CAST(NULLIF({cells}, '') AS REAL)"
         if column.kind == DURATION:
             raise ValueError(f"SQLite has no durations; fit with {column.name!r} as numbers")
         form = "%Y-%m-%d %H:%M:%f" if column.kind in DATES else "%H:%M:%f"

@@ -1,6 +1,7 @@
 """Forests as a teacher: their answers lack the noise that a search would learn from few rows."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -14,30 +15,35 @@ from ._sample import Sample
 
 # Past these, a table is its own best teacher, or the forests would need too much memory.
 _MOST_ROWS, _MOST_TARGETS, _MOST_CELLS = 5000, 200_000, 5_000_000
-# Fewer rows cannot show what is noise, and are learnt as they are.
-_LEAST_ROWS = 30
+# Fewer rows can hardly show what is noise.
+FEW_ROWS = 30
 _TREES = 80
 _ROWS_TAUGHT, _NEIGHBOURS = 4000, 10
 # The share of a made-up row's cells that are a neighbour's, and how far its numbers move.
 _BORROWED, _JITTER = 0.4, 0.4
 # How much a real row's own label counts, beside the forests' answer.
 _OWN_LABEL = 0.25
-# Forests that are fewer standard errors above guessing have found nothing.
-_LEAST_EVIDENCE = 2
+# By how many standard errors the forests must beat a guess, or add to rules that are known.
+_LEAST_EVIDENCE, _LEAST_FURTHER_EVIDENCE = 2, 0.5
+# The known rules have seen the labels, which hides part of what the forests add.
+_UNDERRATED = 2
 
 
 def can_teach(sample: Sample) -> bool:
     rows = len(sample.weights)
     width = sum(len(pd.unique(v)) if v.dtype == object else 1 for v in sample.values)
-    fits = _LEAST_ROWS <= rows <= _MOST_ROWS and sample.targets.size <= _MOST_TARGETS
+    fits = FEW_ROWS <= rows <= _MOST_ROWS and sample.targets.size <= _MOST_TARGETS
     return fits and rows * width <= _MOST_CELLS and len(sample.shares.nonzero()[0]) > 1
 
 
 class Teacher:
-    """``loss`` is the forests' on the real rows, where each tree answers for those it never saw."""
+    """Adds to what is ``known``: a function from rows, as columns, to their classes' shares.
 
-    def __init__(self, sample: Sample, seed: int) -> None:
-        self._sample, self._rng = sample, np.random.default_rng(seed)
+    ``loss`` is that of both on the real rows, where each tree answers for those that it never saw.
+    """
+
+    def __init__(self, sample: Sample, known: Callable[[list[Values]], Floats], seed: int) -> None:
+        self._sample, self._known, self._rng = sample, known, np.random.default_rng(seed)
         self._numbers = self._as_numbers(sample.values)
         self._forests = [
             kind(_TREES, bootstrap=True, random_state=seed)
@@ -46,8 +52,8 @@ class Teacher:
         for forest in self._forests:
             forest.fit(self._numbers, sample.targets.argmax(axis=1), sample.weights)
         self._unseen = self._out_of_bag()
-        self.trust = self._trust()
-        self.loss = float(sample.losses(self._trusted(self._unseen)).sum())
+        self.trust = self._trust(known(sample.values))
+        self.loss = float(sample.losses(self._trusted(self._unseen, sample.values)).sum())
 
     def lessons(self) -> Sample:
         """The real rows and made-up ones, with the forests' answers, and in all as much weight."""
@@ -58,11 +64,9 @@ class Teacher:
             answers[:, forest.classes_] += forest.predict_proba(numbers) / len(self._forests)
         own = (1 - _OWN_LABEL) * self._unseen + _OWN_LABEL * real.targets
         weights = np.concatenate([real.weights, real.weights[bases]])
-        return Sample(
-            [np.concatenate(pair) for pair in zip(real.values, values)],
-            self._trusted(np.concatenate([own, answers])),
-            weights * real.weights.sum() / weights.sum(),
-        )
+        values = [np.concatenate(pair) for pair in zip(real.values, values)]
+        targets = self._trusted(np.concatenate([own, answers]), values)
+        return Sample(values, targets, weights * real.weights.sum() / weights.sum())
 
     def _out_of_bag(self) -> Floats:
         """The mean answer for each row, of the trees that did not learn from it."""
@@ -73,20 +77,19 @@ class Teacher:
                 sums[np.ix_(unseen, forest.classes_)] += tree.predict_proba(self._numbers)[unseen]
         return sums / sums.sum(axis=1, keepdims=True)
 
-    def _trust(self) -> float:
-        """How much of the forests' departure from the table's shares the labels bear out."""
-        sample = self._sample
-        said, true = self._unseen - sample.shares, sample.targets - sample.shares
-        agreement = sample.weights * (said * true).sum(axis=1)
-        # The spread that the agreement would have, if the labels were shuffled.
-        covariance = np.diag(sample.shares) - np.outer(sample.shares, sample.shares)
-        spread = math.sqrt(sample.weights**2 @ ((said @ covariance) * said).sum(axis=1))
-        if agreement.sum() <= _LEAST_EVIDENCE * spread:
+    def _trust(self, known: Floats) -> float:
+        """How much of the forests' departure from what is known the labels bear out."""
+        weights, said = self._sample.weights, self._unseen - known
+        agreement = weights @ (said * (self._sample.targets - known)).sum(axis=1)
+        # The spread that the agreement would have, if the known shares were the true ones.
+        variances = (known * said**2).sum(axis=1) - (known * said).sum(axis=1) ** 2
+        least = _LEAST_FURTHER_EVIDENCE if np.ptp(known, axis=0).any() else _LEAST_EVIDENCE
+        if agreement <= least * math.sqrt(weights**2 @ variances.clip(0)):
             return 0
-        return min(agreement.sum() / (sample.weights @ np.square(said).sum(axis=1)), 1)
+        return min(_UNDERRATED * agreement / (weights @ np.square(said).sum(axis=1)), 1)
 
-    def _trusted(self, answers: Floats) -> Floats:
-        return self.trust * answers + (1 - self.trust) * self._sample.shares
+    def _trusted(self, answers: Floats, values: list[Values]) -> Floats:
+        return self.trust * answers + (1 - self.trust) * self._known(values)
 
     def _made_up(self, count: int) -> tuple[NDArray[np.intp], list[Values]]:
         """Rows that lie between real ones and their neighbours, and the real row of each."""

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from .._rules.rule_list import Rule, RuleList
-from .._variation.goals import Floats
 from ._columns import Column, kind_of
 from ._finish import rounded, tidied
 from ._inputs import (
@@ -27,7 +26,8 @@ from ._sample import draw_sample
 class Training:
     """``columns`` are in the order of the set's arguments, which is that of their names.
 
-    ``costs`` has what an error on a row of each class costs.
+    ``costs`` has what an error on a row of each class costs, and ``sample_costs`` the same for a
+    row of the sample, which may stand for several.
     """
 
     def __init__(self, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None) -> None:
@@ -39,7 +39,8 @@ class Training:
         self.columns = _columns_of(table, has_names(X), self._weights > 0)
         self.by_name = has_names(X) and can_go_by_name(table.columns)
         self.language = Language(self.columns, plain_labels(self.classes))
-        self.sample = draw_sample(table, self.columns, self._numbers, self._weights)
+        self.sample, chances = draw_sample(table, self.columns, self._numbers, self._weights)
+        self.sample_costs = self.costs / chances / (self.costs / chances @ self.sample.shares or 1)
         sampled = dict(zip(self.columns, self.sample.values))
         self._sampled = Rows(self.language, len(self.sample.weights), sampled.__getitem__)
         self._rows = Rows(self.language, len(table), partial(Column.values, table=table))
@@ -63,15 +64,6 @@ class Training:
                         Rule(rule.tests, language.labels[label] if only_labels else (shares,))
                     )
             rules = tidied(RuleList(kept[:-1], kept[-1].outcome), language)
-
-    def errors(self, rows: Floats) -> float:
-        """What a model's wrong labels cost, given its ``rows``."""
-        costs = rows * self.costs
-        return float(costs.sum() - costs.max(axis=1).sum())
-
-    def squares(self, rows: Floats) -> float:
-        """The squared error of a model's shares, given its ``rows``."""
-        return float(rows.sum() - (np.square(rows).sum(axis=1) / rows.sum(axis=1)).sum())
 
     def _counted(self, rules: RuleList) -> Model:
         rows = self._rows.counted(rules, self._numbers, len(self.classes), self._weights)

@@ -26,7 +26,7 @@ def as_frame(table, names):
     if isinstance(table, str | PathLike):
         from problems.table_file import read_table
 
-        table = read_table(table)
+        table = read_table(table, text=SPELLINGS)
     table = pd.DataFrame(table).rename(columns=lambda name: str(name).strip())
     for name, usual in SPELLINGS.items():
         cells = table[name].astype(object)

@@ -48,7 +48,7 @@ class Table:
         self.price, self._training = price, Training(X, y, sample_weight, class_weight)
         self.pset, sample = self._training.language.pset, self._training.sample
         numbers = sample.targets.argmax(axis=1)
-        weights = sample.weights * self._training.costs[numbers]
+        weights = sample.weights * self._training.sample_costs[numbers]
         self._copies = min(_COPIES, _MOST_SAMPLES / len(weights)) if np.ptp(weights) else 1
         ends = np.floor(weights.cumsum() * self._copies / weights.mean() + 0.5)
         drawn = np.repeat(np.arange(len(weights)), np.diff(ends, prepend=0).astype(int))

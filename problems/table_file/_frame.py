@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, zip_longest
 from typing import Any, TextIO
 
@@ -18,7 +18,7 @@ from problems.table_file._text import cut_text
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe:?|gesamt:?", re.IGNORECASE)
 
 
-def read_frame(file: TextIO, separator: str | None = None) -> pd.DataFrame:
+def read_frame(file: TextIO, text: Collection[str], separator: str | None = None) -> pd.DataFrame:
     separator, header, sample, rows = cut_text(file, separator)
     usual = usual_length(sample)
     written = [" ".join(tidy(name).split()) for name in header] or [""] * usual
@@ -39,7 +39,11 @@ def read_frame(file: TextIO, separator: str | None = None) -> pd.DataFrame:
     decimal = proven_decimal(zip_longest(*(row.cells for row in sample), fillvalue=""), separator)
     columns = {}
     for name, is_named in zip(names, written):
-        column = typed(name, "\0".join(pieces.pop(name)).split("\0"), lines, decimal, separator)
+        texts = "\0".join(pieces.pop(name)).split("\0")
+        if name in text:
+            column = pd.Series(as_categories(TextColumn(name, texts, lines)))
+        else:
+            column = typed(name, texts, lines, decimal, separator)
         counts_rows = header and name == "x0" and column.dtype == "int64" and column.is_unique
         if is_named or not (counts_rows or column.isna().all()):
             columns[name] = column

@@ -4,6 +4,7 @@ import gzip
 import io
 import warnings
 import zlib
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 from zipfile import BadZipFile, is_zipfile
@@ -14,12 +15,13 @@ from problems._limits import MOST_DATA_BYTES
 from problems.table_file._frame import read_frame, typed
 
 
-def read_table(path: str | PathLike[str]) -> pd.DataFrame:
+def read_table(path: str | PathLike[str], *, text: Collection[str] = ()) -> pd.DataFrame:
     """The table in UTF-8 text, a `.gz` of it, a workbook or Parquet, indexed by line number.
 
     Titles and blank rows are skipped, and without a header the columns are x0, x1 and so on. A
     column holds numbers, truth values, dates, times of day (as timedeltas) or categories.
 
+    :param text: The names of columns that hold categories, whatever their cells look like.
     :raises ValueError: If the file is malformed or ambiguous, as with text among numbers or a date
         whose day could be its month. The message names the line and the fix.
 
@@ -31,14 +33,16 @@ def read_table(path: str | PathLike[str]) -> pd.DataFrame:
     {4: {'region': 'NA', 'price': 1.5}, 5: {'region': 'EU', 'price': nan}}
     """
     try:
-        return _read(Path(path), Path(path).suffix.lower())
+        return _read(
+            Path(path), Path(path).suffix.lower(), [text] if isinstance(text, str) else text
+        )
     except UnicodeDecodeError:
         raise ValueError(f"{path}: the text is not UTF-8; save it as 'CSV UTF-8'") from None
     except (ValueError, KeyError, EOFError, gzip.BadGzipFile, BadZipFile, zlib.error) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _read(path: Path, suffix: str) -> pd.DataFrame:
+def _read(path: Path, suffix: str, text: Collection[str]) -> pd.DataFrame:
     if path.exists() and not path.is_file():
         raise ValueError("this is not an ordinary file; save the table to one")
     opener = gzip.open if suffix == ".gz" else open
@@ -53,11 +57,11 @@ def _read(path: Path, suffix: str) -> pd.DataFrame:
             if len(book.sheet_names) > 1:
                 warnings.warn(f"read only the first sheet, {book.sheet_names[0]!r}", stacklevel=3)
             sheet = pd.read_excel(book, header=None, dtype=object, na_filter=False)
-        return read_frame(io.StringIO(sheet.to_csv(header=False, index=False)), ",")
+        return read_frame(io.StringIO(sheet.to_csv(header=False, index=False)), text, ",")
     if is_zipfile(path):
         raise ValueError("this is an archive or a workbook; unpack it, or end its name in .xlsx")
     with opener(path, "rt", encoding="utf-8-sig") as file:
-        return read_frame(file)
+        return read_frame(file, text)
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:

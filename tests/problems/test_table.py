@@ -77,6 +77,15 @@ def test_the_exports_are_right_on_the_very_file(tmp_path):
     assert database.sql((tmp_path / "rules.SQL").read_text()).df()["prediction"].tolist() == crops
 
 
+def test_the_export_reads_a_later_file_with_the_types_of_training(tmp_path):
+    (tmp_path / "t.csv").write_text("zone,y\n" + "NA,a\n10001,b\nEU,c\n" * 12)
+    classify(tmp_path / "t.csv", "--export", tmp_path / "rules.py")
+    predict = runpy.run_path(tmp_path / "rules.py")["predict"]
+    for zone, label in (("NA", "a"), ("10001", "b")):
+        (tmp_path / "later.csv").write_text(f"zone,note\n{zone},x\n{zone},x\n")
+        assert predict(tmp_path / "later.csv").tolist() == [label] * 2
+
+
 @pytest.mark.parametrize(
     ("labels", "notice"),
     [(range(12), "looks like a quantity"), (["yes", "no", "NA"], "'NA' counts as a class")],

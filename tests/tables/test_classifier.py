@@ -101,6 +101,7 @@ def test_the_counts_are_those_of_the_training_rows():
 
 COLUMNS = {
     "nullable": pd.array([1, 2, None, 8, 9, 9], "Int64"),
+    "sparse": pd.array([0, 0, 0, 8, 9, 9], pd.SparseDtype(float, 0)),
     "objects": np.array([1, 2.5, None, 8, 9, 9], object),
     "infinite": [-np.inf, 0, np.nan, 1e300, np.inf, np.inf],
     "tiny": np.array([1, 2, 3, 7, 8, 9]) * 1e-300,

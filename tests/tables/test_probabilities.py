@@ -41,13 +41,40 @@ def test_a_rare_class_is_ranked_from_a_sample_of_a_large_table(monkeypatch):
     assert np.abs(model.predict_proba(NEW)[:, 1] - NEW_RISK).mean() < 0.01
 
 
-def test_the_teacher_keeps_a_small_tables_noise_from_becoming_rules(monkeypatch):
+@pytest.mark.parametrize("rows", [5000, 19_000, 100_000])
+def test_a_tenfold_risk_is_found_in_a_very_rare_class(rows):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"age": rng.integers(18, 80, rows), "amount": rng.random(rows)})
+    model = fit(table, rng.random(rows) < np.where(table["age"] < 22, 0.05, 0.004))
+    young, old = model.predict_proba(table[:2].assign(age=[19, 50]))[:, 1]
+    assert young > 5 * old
+    assert model.n_tests_ <= 3
+
+
+def test_noise_does_not_become_rules():
     rng = np.random.default_rng(0)
     x = rng.random((300, 6))
-    y = (x[:, 0] > 0.5) ^ (rng.random(300) < 0.2)
-    assert fit(x, y).n_tests_ <= 4
+    assert fit(x, (x[:, 0] > 0.5) ^ (rng.random(300) < 0.2)).n_tests_ <= 3
+
+
+def test_the_teacher_shows_what_few_labels_alone_cannot(monkeypatch):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(5150, 3))
+    y = x.sum(axis=1) + rng.normal(0, 0.7, len(x)) > 0
+
+    def auc():
+        return roc_auc_score(y[150:], fit(x[:150], y[:150]).predict_proba(x[150:])[:, 1])
+
+    taught = auc()
     monkeypatch.setattr(_search, "can_teach", lambda sample: False)
-    assert fit(x, y).n_tests_ > 10
+    assert taught > auc() + 0.02
+
+
+def test_exact_steps_get_no_test_of_noise():
+    x = np.random.default_rng(0).integers(0, 100, (200, 3))
+    model = fit(x, x[:, 0] // 10)
+    assert model.score(x, x[:, 0] // 10) == 1
+    assert set(re.findall(r"x\d", model.rules_)) == {"x0"}
 
 
 def test_exact_rules_are_found_though_forests_miss_them():

@@ -67,9 +67,11 @@ def assert_query_agrees(model, table, result):
 )
 def test_over_all_types(kinds, loss, seed):
     rng = np.random.default_rng(seed)
-    # Few rows are learnt as they are, so random labels give long lists. New rows fall in the gaps.
+    # Repeated rows make their random labels certain, so lists are long. New rows fall in the gaps.
     training = table_of(kinds, 2 * rng.integers(0, 6, (len(kinds), 28)), rng)
-    model = fit(training, rng.choice(["no", "it's", "yes"], 28), loss=loss)
+    model = fit(
+        training, rng.choice(["no", "it's", "yes"], 28), np.full(28, 200), loss=loss, max_tests=12
+    )
     table = table_of(kinds, rng.integers(0, 12, (len(kinds), 150)), rng)
 
     assert_all_forms_agree(model, table)
@@ -96,6 +98,20 @@ def test_names_and_values_stay_text_in_sql(run):
     assert_query_agrees(model, table, run(model, table, 'my "rows"'))
 
 
+@pytest.mark.parametrize("run", [by_duckdb, by_sqlite])
+def test_sql_reads_dates_as_text_and_minds_no_other_column(run):
+    table = pd.DataFrame({"day": pd.date_range("2020", periods=40).strftime("%Y-%m-%d")})
+    model = fit(table, table.index > 20)
+    result = run(model, table.assign(rule=1))
+    assert result["prediction"].tolist() == [*(table.index > 20)]
+
+
+def test_sqlite_compares_numbers_that_it_holds_as_text():
+    table = pd.DataFrame({"x": range(40)})
+    model = fit(table, table["x"] > 20)
+    assert_query_agrees(model, table, by_sqlite(model, table.astype(str)))
+
+
 def test_sqlite_does_not_take_a_lacking_column_for_a_text():
     model = fit(pd.DataFrame({"x": range(20)}), np.arange(20) > 9)
     with pytest.raises(pd.errors.DatabaseError, match="no such column"):
@@ -108,6 +124,7 @@ def test_sqlite_does_not_take_a_lacking_column_for_a_text():
         ({"x": range(20), "X": 0}, "standard", "cannot tell the column 'x'"),
         ({"x": pd.to_timedelta(range(20), "h")}, "sqlite", "no durations"),
         ({"x": START + pd.to_timedelta(range(20), "us")}, "sqlite", "finer than"),
+        ({"x": [b"a"] * 10 + [b"b"] * 10}, "standard", "no type for 'x'"),
         ({"x\0": range(20)}, "standard", "NUL"),
         ({"x": range(20)}, "oracle", "'standard' or 'sqlite'"),
     ],
