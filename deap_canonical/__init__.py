@@ -2,6 +2,7 @@
 
 from ._logic.logic import Logic
 from ._loops.canonical import eaCanonical
+from ._loops.race import eaRace
 from ._minimize.simplify import equivalent, simplify
 from ._reading.listing import Rule, Rules, rules
 from ._rules.canonical import canonicalize
@@ -18,6 +19,7 @@ __all__ = [
     "count_errors",
     "cxCanonical",
     "eaCanonical",
+    "eaRace",
     "equivalent",
     "genRules",
     "mutRule",

@@ -1,6 +1,6 @@
-"""Three of gymnasium's classic control tasks, compiled together with a policy's tree.
+"""Four of gymnasium's classic control tasks, compiled together with a policy's tree.
 
-The equations and constants are those of MountainCar-v0, CartPole-v1 and Acrobot-v1.
+The equations and constants are those of MountainCar-v0, CartPole-v1, Acrobot-v1 and Pendulum-v1.
 """
 
 import math
@@ -10,13 +10,13 @@ import numpy as np
 
 from deap_mhc._shared.jit import helper, kernel
 
-MOUNTAIN_CAR, CART_POLE, ACROBOT = range(3)
+MOUNTAIN_CAR, CART_POLE, ACROBOT, PENDULUM = range(4)
 # A program has a row for each node: one of these, and a constant's value or an input's place.
 CONSTANT, INPUT, NOT, IF, AND, OR, LESS, ADD, SUB, MUL = range(10)
 
 
 @helper
-def _act(program: Any, seen: Any, stack: Any) -> int:
+def _act(program: Any, seen: Any, stack: Any) -> float:
     top = 0
     for at in range(len(program) - 1, -1, -1):
         kind, value = program[at, 0], program[at, 1]
@@ -36,11 +36,11 @@ def _act(program: Any, seen: Any, stack: Any) -> int:
         else:
             top, result = top - 1, first + second if kind == ADD else first - second
         stack[top] = result
-    return int(stack[top])
+    return stack[top]
 
 
 @helper
-def _drive(state: Any, action: int) -> bool:
+def _drive(state: Any, action: float) -> bool:
     speed = state[1] + (0.001 * (action - 1) - 0.0025 * math.cos(3 * state[0]))
     speed = min(max(speed, -0.07), 0.07)
     place = min(max(state[0] + speed, -1.2), 0.6)
@@ -49,7 +49,7 @@ def _drive(state: Any, action: int) -> bool:
 
 
 @helper
-def _balance(state: Any, action: int) -> bool:
+def _balance(state: Any, action: float) -> bool:
     speed, angle, spin = state[1], state[2], state[3]
     sin, cos = math.sin(angle), math.cos(angle)
     push = ((10.0 if action else -10.0) + 0.05 * spin * spin * sin) / 1.1
@@ -75,7 +75,7 @@ def _accelerations(
 
 
 @helper
-def _swing(state: Any, action: int) -> bool:
+def _swing(state: Any, action: float) -> bool:
     """One Runge-Kutta step of 0.2 seconds."""
     upper, lower, spin1, spin2 = state[0], state[1], state[2], state[3]
     rates = (0.0, 0.0, 0.0, 0.0)
@@ -91,34 +91,46 @@ def _swing(state: Any, action: int) -> bool:
 
 
 @helper
+def _turn(state: Any, action: float) -> float:
+    """The reward of a step."""
+    torque, angle = min(max(action, -2.0), 2.0), (state[0] + math.pi) % (2 * math.pi) - math.pi
+    cost = angle**2 + 0.1 * state[1] ** 2 + 0.001 * torque**2
+    state[1] = min(max(state[1] + 0.05 * (15 * math.sin(state[0]) + 3 * torque), -8.0), 8.0)
+    state[0] += 0.05 * state[1]
+    return -cost
+
+
+@helper
 def _observe(task: int, state: Any, seen: Any) -> None:
     if task == ACROBOT:
         seen[0], seen[1] = math.cos(state[0]), math.sin(state[0])
         seen[2], seen[3] = math.cos(state[1]), math.sin(state[1])
         seen[4], seen[5] = state[2], state[3]
+    elif task == PENDULUM:
+        seen[0], seen[1], seen[2] = math.cos(state[0]), math.sin(state[0]), state[1]
     else:
         for index in range(len(state)):
             seen[index] = state[index]
 
 
-@kernel("float64(int64, float64[:, ::1], float64[:, ::1])")
-def mean_return(task: int, program: Any, starts: Any) -> float:
-    """The mean return of a program's episodes, one from each of the starting states."""
+@kernel("float64(int64, float64[:, ::1], float64[::1])")
+def episode(task: int, program: Any, state: Any) -> float:
+    """The return of a program from a starting state, which it changes."""
     seen, stack = np.zeros(6, np.float32), np.zeros(len(program) + 1)
-    total = 0
-    for start in starts:
-        state = start.copy()
-        for _ in range(200 if task == MOUNTAIN_CAR else 500):
-            _observe(task, state, seen)
-            action = _act(program, seen, stack)
-            if task == MOUNTAIN_CAR:
-                is_over, reward = _drive(state, action), -1
-            elif task == CART_POLE:
-                is_over, reward = _balance(state, action), 1
-            else:
-                is_over = _swing(state, action)
-                reward = 0 if is_over else -1
-            total += reward
-            if is_over:
-                break
-    return total / len(starts)
+    total = 0.0
+    for _ in range(200 if task in (MOUNTAIN_CAR, PENDULUM) else 500):
+        _observe(task, state, seen)
+        action = _act(program, seen, stack)
+        if task == MOUNTAIN_CAR:
+            is_over, reward = _drive(state, action), -1.0
+        elif task == CART_POLE:
+            is_over, reward = _balance(state, action), 1.0
+        elif task == PENDULUM:
+            is_over, reward = False, _turn(state, action)
+        else:
+            is_over = _swing(state, action)
+            reward = 0.0 if is_over else -1.0
+        total += reward
+        if is_over:
+            break
+    return total

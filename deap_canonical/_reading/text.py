@@ -41,6 +41,8 @@ class Text(Spelling[Words]):
         return Words(name)
 
     def operator(self, name: str, sign: str, is_numpys: bool, left: Words, right: Words) -> Words:
+        if sign == "+" and right.level >= PRODUCT and right.text.startswith("-"):
+            return infix(left, "-", right._replace(text=right.text[1:]))
         return infix(left, sign, right)
 
     def compare(self, relation: int, left: Words, right: Words) -> Words:

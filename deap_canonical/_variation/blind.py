@@ -7,6 +7,7 @@ from .._logic.effects import FUNCTION
 from .._logic.gates import XOR
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, OPERATORS, OUTCOME, TEST, Part, Subtree, subtrees
+from .._logic.sums import Sums
 from .._logic.thresholds import Comparer, comparers_of, operands_of
 from .._rules.evidence import Evidence
 from .._rules.memo import Memo
@@ -33,7 +34,10 @@ def sampled_evidence(grammar: Grammar) -> Evidence:
 
 
 class Blind(Guide):
-    """``operands`` has what the samples let it test, each with the ways to compare it."""
+    """``operands`` has what the samples let it test, each with the ways to compare it.
+
+    Those that hold fractions are ``quantities``, whose sums the ``tilting`` comparers can test.
+    """
 
     def __init__(self, grammar: Grammar, syntax: Syntax) -> None:
         self.syntax, self.evidence = syntax, grammar.tool(sampled_evidence)
@@ -43,8 +47,15 @@ class Blind(Guide):
         self._variables = set(filter(_is_variable, grammar.terminals + grammar.primitives))
         # Whether results can be put together in a way that no rule spells, as by xor or a sum.
         self.combines = syntax.has_rules and any(map(self._combines, grammar.primitives))
+        self.quantities = [each for each, ways in self.operands if ways and self._is_real(each)]
+        self.tilting = [each for each in self._comparers if self._can_tilt(each)]
         if self.operands:
-            self.situations = Counter(thresholds=1 + self.combines, combining=self.combines)
+            self.situations = Counter(
+                thresholds=1 + self.combines,
+                combining=self.combines,
+                sums_in_tests=bool(self.tilting),
+                sums_as_outcomes=self._can_sum(syntax.type_),
+            )
         else:
             self.situations = Counter(
                 rules=syntax.has_rules,
@@ -59,12 +70,24 @@ class Blind(Guide):
         takes_results = any(issubclass(type_, slot) for slot in part.node.args)
         return not is_chained and takes_results and part.node.ret is type_
 
+    def _is_real(self, operand: Subtree) -> bool:
+        scale = self.scale(operand)
+        return bool(scale and not scale.is_whole and len(scale.levels) > 1)
+
+    def _can_sum(self, type_: type) -> bool:
+        sums = self._grammar.tool(Sums, type_)
+        return not sums.lacking and any(sums.is_term(each[0].node.ret) for each in self.quantities)
+
+    def _can_tilt(self, comparer: Comparer) -> bool:
+        takes_fractions = not issubclass(comparer.constant_type, int)
+        return comparer.orders and takes_fractions and self._can_sum(comparer.operand_type)
+
     def _find_operands(self) -> list[tuple[Subtree, list[Comparer]]]:
         """Empty if nothing can be compared. An input that is a test itself has no comparers."""
         syntax, found = self.syntax, list[tuple[Subtree, list[Comparer]]]()
         usable = [each for each in self._comparers if syntax.can_test_with(each.heads[0])]
         for operand in self._grammar.tool(operands_of) if usable else ():
-            if not (scale := self._scale(operand)):
+            if not (scale := self.scale(operand)):
                 continue
             comparers = [c for c in usable if issubclass(operand[0].node.ret, c.operand_type)]
             if len(scale.levels) > _MOST_CATEGORIES:
@@ -77,7 +100,7 @@ class Blind(Guide):
                 found.append((operand, comparers))
         return found if any(comparers for _, comparers in found) else []
 
-    def _scale(self, operand: Subtree) -> Scale | None:
+    def scale(self, operand: Subtree) -> Scale | None:
         """The values of an input or an expression. None if they depend on state."""
         if known := self._scales.get(operand):
             return known
@@ -170,7 +193,7 @@ class Blind(Guide):
             return operand
         if rng.random() < _ON_EXPRESSIONS:
             operand = self._grower.grow(operand[0].node.ret, pick((1, 1, 2), rng), ANY, rng)
-        if not (scale := self._scale(operand)):
+        if not (scale := self.scale(operand)):
             return ()
         comparer, value = pick(comparers, rng), scale.values.item(draft.row)
         if not comparer.orders:
@@ -193,7 +216,7 @@ class Blind(Guide):
         for start in reversed(range(at)) if self._comparers else ():
             for comparer in self._comparers if parts[start].arity else ():
                 operand, place = comparer.match(parts, start) or ((), -1)
-                if place == at and (scale := self._scale(operand)) and len(scale.levels) > 1:
+                if place == at and (scale := self.scale(operand)) and len(scale.levels) > 1:
                     if comparer.orders:
                         value = scale.nudge(number.value, _is_whole(scale, number.node.ret), rng)
                     else:

@@ -6,6 +6,7 @@ An edit's shares say how often it is drawn in each situation that a set can be i
 - ``opaque``: it has other primitives too, or ``combining`` ones such as ``xor`` and ``prog2``.
 - ``constants``: it has ephemeral constants.
 - ``thresholds``: samples give its inputs a scale. Of the above, only ``combining`` then counts too.
+- ``sums_in_tests`` and ``sums_as_outcomes``: with such a scale, the set can weigh and add inputs.
 - ``goal``: the wanted outcomes are known. Only this one then counts, and the guide is ``Aimed``.
 
 An edit that finds nothing to change raises DoesNotApply, and another is drawn.
@@ -22,6 +23,7 @@ from .blind import Blind
 from .chance import draw_row, pick
 from .draft import DoesNotApply, Draft, Guide
 from .grower import ANY, DEPTHS, Grower
+from .tilt import tilted_outcome, tilted_test
 
 Edit = Callable[[Draft], RuleList]
 
@@ -155,19 +157,40 @@ def _aimed(draft: Draft) -> Aimed:
     return draft.guide
 
 
+def _blind(draft: Draft) -> Blind:
+    assert isinstance(draft.guide, Blind)
+    return draft.guide
+
+
 # Changes inside tests and outcomes
 
 
 @edit(constants=8, thresholds=18)
 def nudge(draft: Draft) -> RuleList:
     """Move a number by a little."""
-    assert isinstance(draft.guide, Blind)
     parts = draft.written()
     places = [at for at, part in enumerate(parts) if part.is_number]
     if not places:
         raise DoesNotApply
     at = pick(places, draft.rng)
-    return RuleList([], (*parts[:at], draft.guide.nudged(parts, at, draft.rng), *parts[at + 1 :]))
+    return RuleList([], (*parts[:at], _blind(draft).nudged(parts, at, draft.rng), *parts[at + 1 :]))
+
+
+@edit(sums_in_tests=25)
+def tilt(draft: Draft) -> RuleList:
+    """Add, drop or rescale a term of the sum that a test compares."""
+    index, guide = _rule_to_mend(draft), _blind(draft)
+    others, test = _all_but_one(draft.rules.rules[index].tests, draft)
+    rows = guide.evidence.passing(others, draft.reaching(index))
+    return draft.with_tests(index, [*others, tilted_test(guide, test, rows, draft.rng)])
+
+
+@edit(sums_as_outcomes=80)
+def reweigh(draft: Draft) -> RuleList:
+    """Add, drop or rescale a term of the row's outcome."""
+    leaf = draft.innermost()
+    outcome = tilted_outcome(_blind(draft), leaf)
+    return leaf.whole(leaf.rules.with_outcome(leaf.decider, outcome), upto=draft)
 
 
 @edit(opaque=9, combining=20, thresholds=1)

@@ -28,14 +28,20 @@ class Scale:
     def draw(self, whole: bool, rng: Rng) -> float:
         return self._at(rng.random() * (len(self.levels) - 1), whole)
 
+    def rounded(self, value: float) -> float:
+        return self._at(self._rank(value), whole=False)
+
     def nudge(self, value: float, whole: bool, rng: Rng) -> float:
-        levels, last = self.levels, len(self.levels) - 1
-        above = min(max(bisect.bisect_left(levels, value), 1), last)
-        past = (value - levels[above - 1]) / (levels[above] - levels[above - 1])
-        rank = above - 1 + max(0, min(1, past))
+        rank, last = self._rank(value), len(self.levels) - 1
         step = last * _LEAST_STEP * (_MOST_STEP / _LEAST_STEP) ** rng.random()
         step = max(step, 1) if whole else step
         return self._at(min(max(rank + (step if rng.random() < 0.5 else -step), 0), last), whole)
+
+    def _rank(self, value: float) -> float:
+        levels = self.levels
+        above = min(max(bisect.bisect_left(levels, value), 1), len(levels) - 1)
+        past = (value - levels[above - 1]) / (levels[above] - levels[above - 1])
+        return above - 1 + max(0, min(1, past))
 
     def _at(self, rank: float, whole: bool) -> float:
         levels, last = self.levels, len(self.levels) - 1

@@ -29,7 +29,12 @@ class Reporter:
         self.logbook.header = ["gen", "nevals"] + (stats.fields if stats else [])
 
     def report(
-        self, generation: int, evaluations: int, population: list[Any], newcomers: list[Any]
+        self,
+        generation: int,
+        evaluations: int,
+        population: list[Any],
+        newcomers: list[Any],
+        **more: float,
     ) -> None:
         if self._halloffame is not None:
             # To DEAP, NaN beats every fitness, so it would push the best out.
@@ -37,6 +42,6 @@ class Reporter:
                 [each for each in newcomers if all(x == x for x in each.fitness.wvalues)]
             )
         record = self._stats.compile(population) if self._stats else {}
-        self.logbook.record(gen=generation, nevals=evaluations, **record)
+        self.logbook.record(gen=generation, nevals=evaluations, **record, **more)
         if self._verbose:
             print(self.logbook.stream)

@@ -1,0 +1,210 @@
+"""A generational loop for a fitness that is noisy."""
+
+import functools
+import math
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from deap import algorithms, base, tools
+
+from deap_mhc._shared.logbook import Reporter
+from deap_mhc._shared.options import check_rate, check_toolbox, limit, whole
+
+# The rounds of a race: the trials of each, and the share of the population that plays them.
+_ROUNDS = ((1, 1), (3, 0.5), (9, 0.2), (27, 0.07))
+_ELITE, _TOURNAMENT = 3, 7
+# The leaders of the last generations meet in a final, which gets this share of all trials.
+_FINALISTS, _FINAL_SHARE = 16, 0.06
+# The share of all trials, and the most, that then measure the winner.
+_MEASURING_SHARE, _MOST_MEASURING = 0.02, 200
+
+# For each round: its trials, and how many play them.
+Rounds = Sequence[tuple[int, int]]
+
+
+def eaRace(
+    population: list[Any],
+    toolbox: base.Toolbox,
+    cxpb: float,
+    mutpb: float,
+    ngen: int,
+    stats: tools.Statistics | None = None,
+    halloffame: tools.HallOfFame | None = None,
+    verbose: bool = True,
+    *,
+    max_evaluations: int | None = None,
+) -> tuple[list[Any], tools.Logbook]:
+    """``eaSimple`` for a noisy fitness, where ``toolbox.evaluate(individual, seed)`` is one trial.
+
+    Each generation is a race on new seeds. All play one trial, and the better ones play more, on
+    the seeds that a round shares. A round is one ``toolbox.map``, and equal individuals play once.
+    Parents are chosen by their places, so the toolbox needs no ``select``. Any genome will do.
+
+    At the end the leaders of the last generations race again, and new trials measure the winner.
+    The logbook's last row has their mean as ``winner``, with its ``stderr``. The population comes
+    back best first. Only the winner keeps a fitness and enters ``halloffame``, because any other
+    score may be luck.
+
+    :param max_evaluations: The most trials in all, or None. A generation takes up to about six
+        for each individual, and the end a twelfth of the whole.
+
+    >>> class Closeness(base.Fitness):
+    ...     weights = (1.0,)
+    >>> class Guess(list):
+    ...     def __init__(self, genes):
+    ...         super().__init__(genes)
+    ...         self.fitness = Closeness()
+    >>> def trial(guess, seed):
+    ...     return (-abs(guess[0] - random.Random(seed).gauss(3, 1)),)
+    >>> toolbox = base.Toolbox()
+    >>> toolbox.register("evaluate", trial)
+    >>> toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.3, indpb=1)
+    >>> random.seed(0)
+    >>> population = [Guess([0.0]) for _ in range(30)]
+    >>> population, logbook = eaRace(population, toolbox, 0, 0.8, 30, verbose=False)
+    >>> round(population[0][0])
+    3
+    """
+    check_rate("cxpb", cxpb)
+    check_rate("mutpb", mutpb)
+    ngen, budget = whole("ngen", ngen, 0), limit("max_evaluations", max_evaluations, 1)
+    check_toolbox(toolbox, evaluate=True, mate=cxpb, mutate=mutpb)
+    if len(population) < 2:
+        raise ValueError(f"a race needs at least 2 individuals, got {len(population)}")
+    track = _Track(toolbox, population[0].fitness.weights)
+    rounds = [(trials, max(round(share * len(population)), 2)) for trials, share in _ROUNDS]
+    a_race = sum(trials * players for trials, players in rounds)
+    if budget < (least := _with_the_end(a_race)):
+        raise ValueError(
+            f"max_evaluations must be at least {least:,} for {len(population):,} individuals, "
+            f"got {budget:,}: raise it, or take a smaller population"
+        )
+
+    reporter = Reporter(stats, None, verbose)
+    reporter.logbook.header += ["winner", "stderr"]
+    ranked, leaders = list(population), []
+    for generation in range(ngen + 1):
+        spent = track.trials
+        offspring = _bred(ranked, toolbox, cxpb, mutpb) if generation else ranked
+        ranked = track.ranked(offspring, rounds)
+        leaders.append(ranked[0])
+        if generation == ngen or _with_the_end(track.trials + a_race) > budget:
+            break
+        reporter.report(generation, track.trials - spent, ranked, [])
+
+    winner, mean, error = track.winner([*leaders[: -_FINALISTS - 1 : -1], *ranked[1:_ELITE]])
+    reporter.report(generation, track.trials - spent, ranked, [], winner=mean, stderr=error)
+    for each in ranked:
+        del each.fitness.values
+    winner.fitness.values = (mean,)
+    # It takes the place of its equal or, if that has died out, of the last.
+    ranked.pop(next((at for at, each in enumerate(ranked) if _are_equal(each, winner)), -1))
+    population[:] = [winner, *ranked]
+    if halloffame is not None:
+        halloffame.update([winner])
+    return population, reporter.logbook
+
+
+def _bred(ranked: list[Any], toolbox: base.Toolbox, cxpb: float, mutpb: float) -> list[Any]:
+    """The best few that differ, and the children of tournaments on places."""
+    elite = [group[0] for group in _groups(ranked)[: min(_ELITE, len(ranked) // 2)]]
+    places = [
+        min(random.choices(range(len(ranked)), k=_TOURNAMENT))
+        for _ in range(len(ranked) - len(elite))
+    ]
+    children = algorithms.varAnd([ranked[place] for place in places], toolbox, cxpb, mutpb)
+    return [*map(toolbox.clone, elite), *children]
+
+
+def _the_end(trials: int) -> tuple[int, int]:
+    """The trials for the final and for measuring its winner, after so many in the generations."""
+    measuring = min(int(_MEASURING_SHARE * trials) + 10, _MOST_MEASURING)
+    return int(_FINAL_SHARE * trials), measuring
+
+
+def _with_the_end(trials: int) -> int:
+    return trials + sum(_the_end(trials))
+
+
+class _Track:
+    """Plays the trials, and counts them."""
+
+    def __init__(self, toolbox: base.Toolbox, weights: Sequence[float]) -> None:
+        if len(weights) != 1:
+            raise ValueError(
+                f"eaRace ranks by one objective, but the fitness has {len(weights)}: "
+                "let evaluate add them up, as in (score - 0.1 * len(individual),)"
+            )
+        self._toolbox, self._weight, self.trials = toolbox, weights[0], 0
+
+    def ranked(self, individuals: list[Any], rounds: Rounds) -> list[Any]:
+        """Best first: by the round that each reached, and then by its fitness, the mean."""
+        groups = _groups(individuals)
+        order, totals, played = list(range(len(groups))), np.zeros(len(groups)), 0
+        for trials, count in rounds:
+            players, played = order[:count], played + trials
+            totals[players] += self._play([groups[at][0] for at in players], trials).sum(axis=1)
+            for at in players:
+                for individual in groups[at]:
+                    individual.fitness.values = (float(totals[at] / played),)
+            merits = np.nan_to_num(totals * self._weight, nan=-math.inf)
+            order[:count] = sorted(players, key=lambda at: -merits[at])
+        return [individual for at in order for individual in groups[at]]
+
+    def winner(self, finalists: list[Any]) -> tuple[Any, float, float]:
+        """The best in a final, with its mean and standard error on further trials."""
+        finalists = [self._toolbox.clone(group[0]) for group in _groups(finalists)]
+        for_final, for_measuring = _the_end(self.trials)
+        # Half go out after each round, and all rounds cost the same.
+        counts = [math.ceil(len(finalists) / 2**at) for at in range(len(finalists).bit_length())]
+        counts = [count for count in counts if count > 1]
+        rounds = [(for_final // len(counts) // count, count) for count in counts]
+        best = self.ranked(finalists, [each for each in rounds if each[0]])[0]
+        (results,) = self._play([best], for_measuring)
+        return best, float(results.mean()), float(results.std(ddof=1) / math.sqrt(len(results)))
+
+    def _play(self, players: list[Any], trials: int) -> Any:
+        """A row of results for each player, on the same new seeds."""
+        seeds = [random.getrandbits(31) for _ in range(trials)]
+        games = [(player, seed) for player in players for seed in seeds]
+        # A trial may seed these. In a pool that leaves them alone, and so it must here.
+        python_state, numpy_state = random.getstate(), np.random.get_state()
+        try:
+            results = [*self._toolbox.map(functools.partial(_trial, self._toolbox.evaluate), games)]
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
+        self.trials += len(games)
+        return np.reshape(results, (len(players), trials))
+
+
+def _trial(evaluate: Callable[..., Any], game: tuple[Any, int]) -> float:
+    result = evaluate(*game)
+    if result is None or np.size(result) != 1:
+        raise ValueError(f"evaluate must give one number for a trial, as (score,), got {result!r}")
+    return float(np.ravel(result)[0])
+
+
+def _groups(individuals: list[Any]) -> list[list[Any]]:
+    """Equal individuals, in the order in which they first occur."""
+    groups: list[list[Any]] = []
+    by_text: dict[str, list[list[Any]]] = {}  # a genome need not be hashable
+    for individual in individuals:
+        alike = by_text.setdefault(str(individual), [])
+        group = next((each for each in alike if _are_equal(each[0], individual)), None)
+        if group is None:
+            alike.append(group := [])
+            groups.append(group)
+        group.append(individual)
+    return groups
+
+
+def _are_equal(one: Any, other: Any) -> bool:
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other)
+    try:
+        return bool(one == other)
+    except ValueError:  # a list of arrays, such as a network's layers
+        return len(one) == len(other) and all(map(_are_equal, one, other))
