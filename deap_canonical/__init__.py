@@ -8,7 +8,7 @@ from ._reading.listing import Rule, Rules, rules
 from ._rules.canonical import canonicalize
 from ._variation.crossover import cxCanonical
 from ._variation.generate import genRules
-from ._variation.goals import count_errors
+from ._variation.guides import count_errors
 from ._variation.mutation import mutRule
 
 __all__ = [

@@ -4,6 +4,7 @@ import copy
 import functools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from deap import gp
@@ -33,7 +34,7 @@ class Logic:
     :param samples: Typical inputs: a 2-D array, a DataFrame or rows, with a column for each
         argument. They guide variation and are counted in listings.
     :param wanted: The right outcome for each sample: a truth value, a label that the set has as a
-        terminal, or a float.
+        terminal, or a number. Formulas fit numbers, and the set then needs no conditional.
     :param cases: The only inputs that can occur, as a DataFrame or the arguments of each call
         (``[X.T]`` for primitives on columns). Rewritten trees stay equal on these alone.
     :param actions: The names of terminals that end the evaluation, even inside a condition.
@@ -70,7 +71,9 @@ class Logic:
         self.fallbacks: Counter[str] = Counter()
         options = read_options(pset, boolean, roles, effects, actions, default)
         self._cases = None if cases is None else read_cases(pset, cases)
-        self._options = with_dtypes(options, samples, self._cases)
+        self._options = with_dtypes(
+            replace(options, has_wanted=wanted is not None), samples, self._cases
+        )
         self._samples = None if samples is None else read_samples(pset, samples)
         self._wanted = None if wanted is None else read_wanted(wanted, self._samples)
         self._rebound: set[str] = set()

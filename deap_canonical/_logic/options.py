@@ -22,6 +22,7 @@ class Options:
     effects: tuple[str, ...] | None
     actions: tuple[str, ...]
     default: str | None
+    has_wanted: bool = False
     # Those of the samples' and the cases' columns. None if the user gave neither.
     dtypes: tuple[Any, ...] | None = None
 

@@ -53,6 +53,9 @@ class Sums:
         """Whether a subtree of this type can get a coefficient."""
         return bool(self._times and issubclass(type_, self._times.operand_type))
 
+    def adds(self, part: Part) -> bool:
+        return self._signs.get(part) in ("+", "-")
+
     def read(self, subtree: Subtree) -> Sum:
         """Whatever is not a sum, a difference or a multiple is one term."""
         terms: dict[Subtree, float] = {}
@@ -76,7 +79,7 @@ class Sums:
     def write(self, total: Sum) -> Subtree:
         assert self._add and self._times and self._plus
         grammar, result = self._grammar, self._add.node.ret
-        if not total.terms and self._takes_number(result):
+        if not total.terms and self.takes_number(result):
             return (grammar.constant(total.constant, result),)
         # Where results are columns, even a constant has to be made from one.
         terms = total.terms or {(p,): 0.0 for p in grammar.inputs if self.is_term(p.node.ret)}
@@ -92,11 +95,12 @@ class Sums:
         places = (0, 1) if sign == "*" else (1, 0)
         for way in (_WithNumber(p, at) for p in parts if self._signs[p] == sign for at in places):
             fits = sign == "*" or issubclass(way.part.node.ret, way.operand_type)
-            if fits and self._takes_number(way.part.node.args[way.place]):
+            if fits and self.takes_number(way.part.node.args[way.place]):
                 return way
         return None
 
-    def _takes_number(self, slot: type) -> bool:
+    def takes_number(self, slot: type) -> bool:
+        """Whether any float may stand there."""
         if issubclass(float, slot) or issubclass(slot, np.floating):
             return True
         numbers = [part.node for part in self._grammar.terminals if part.is_number]

@@ -234,7 +234,8 @@ class Survey:
                 "for a gate in roles=, or list in actions= the terminals that end the evaluation"
             )
         boolean = boolean and not non_bit
-        if not has_conditional and not (boolean and {role for _, role in roles} - {OPAQUE}):
+        has_gates = boolean and {role for _, role in roles} - {OPAQUE}
+        if not has_conditional and not has_gates and not self.options.has_wanted:
             raise ValueError(self._no_logic(non_bit, gates))
         return boolean
 
@@ -247,8 +248,8 @@ class Survey:
         elif gates:
             message += f". If all values are 0 or 1, pass boolean=True to use {', '.join(gates)}"
         message += (
-            ". For arithmetic trees, use deap_mhc.cxMHC. To name a conditional or a gate that was "
-            "missed, pass roles=, as in roles={'if_food_ahead': 'branch'}"
+            ". To fit formulas, pass samples=X and wanted=y. To name a conditional or a gate that "
+            "was missed, pass roles=, as in roles={'if_food_ahead': 'branch'}"
         )
         unread = [m.node.name for m in self.meanings if m.mark != FUNCTION and m.node.arity]
         return message + (f" (these use state: {', '.join(unread)})" if unread else "")

@@ -1,5 +1,6 @@
 """The right outcome for each sample, and the terminal that spells it."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from typing import Any
@@ -11,6 +12,7 @@ from .grammar import Grammar
 from .inputs import pack
 from .known import as_bit, is_constant
 from .parts import CONDITIONALS, FALSE, TRUE, Part, Subtree
+from .sums import Sums
 
 MOST_OUTCOMES = 1000
 
@@ -58,18 +60,34 @@ class Wanted:
             self._number_labels(labels, values)
 
     def _are_numbers(self, labels: list[Any]) -> bool:
-        """Floats are numbers if the set can give any float, and lacks a terminal for some."""
-        if self.is_truth or not issubclass(float, self.type_):
+        """They are labels if each is a terminal, or if they are whole and the set has no sums."""
+        grammar = self._grammar
+        chooses = any(grammar.continues(part, self.type_, False) for part in grammar.primitives)
+        if self.is_truth or not all(isinstance(label, Real) for label in labels):
+            if not chooses:
+                raise ValueError("labels in wanted= need a conditional or gates that give them")
             return False
-        has_floats = any(isinstance(label, float) for label in labels)
-        are_real = all(isinstance(label, Real) for label in labels)
-        return has_floats and are_real and not all(map(self._terminal_for, labels))
+        if chooses and all(map(self._terminal_for, labels)):
+            return False
+        lacking = grammar.tool(Sums, self.type_).lacking
+        if lacking and (not chooses or any(label % 1 for label in labels)):
+            raise ValueError(
+                f"wanted holds numbers for formulas to fit, but the set cannot spell {lacking}"
+                + ". If they are labels, add each as a terminal" * chooses
+            )
+        if not lacking and (unproven := [p.text for p in grammar.primitives if p.reads]):
+            warnings.warn(
+                f"formulas leave out {', '.join(unproven)}, which may use state. If not, "
+                f"pass roles={{{unproven[0]!r}: 'pure'}}",
+                stacklevel=5,
+            )
+        return not lacking
 
     def _number_labels(self, labels: list[Any], values: list[Any]) -> None:
         if len(labels) > MOST_OUTCOMES:
             raise ValueError(
                 f"wanted has {len(labels):,} different labels, and may have {MOST_OUTCOMES:,}. "
-                "To fit numbers, give them as floats, to a set whose result may be one"
+                "To fit numbers, the set needs sums and products with floats"
             )
         number_of = {label: number for number, label in enumerate(labels)}
         numbers = np.array([number_of[value] for value in values], np.int16)
@@ -131,6 +149,4 @@ def _result_type(grammar: Grammar) -> type:
     chosen = [grammar.region_type(part) for part in grammar.primitives if part.role in CONDITIONALS]
     chosen += [grammar.truth_type] * grammar.boolean
     fitting = [type_ for type_ in chosen if issubclass(type_, grammar.pset.ret)]
-    if not fitting:
-        raise ValueError("wanted= needs a conditional or gates that give the set's result")
-    return grammar.pset.ret if grammar.pset.ret in fitting else fitting[0]
+    return fitting[0] if fitting and grammar.pset.ret not in fitting else grammar.pset.ret

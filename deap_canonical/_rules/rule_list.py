@@ -74,6 +74,10 @@ class RuleList:
             return RuleList(self.rules, outcome)
         return self.spliced(index, index + 1, Rule(self.rules[index].tests, outcome))
 
+    def with_outcomes(self, outcomes: Sequence[Outcome]) -> "RuleList":
+        rules = [Rule(rule.tests, outcome) for rule, outcome in zip(self.rules, outcomes)]
+        return RuleList(rules, outcomes[-1])
+
     def subtrees(self) -> Iterator[Subtree]:
         """Those of every test and every outcome, in nested lists too."""
         for rule in self.rules:

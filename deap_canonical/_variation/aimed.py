@@ -12,12 +12,11 @@ from .._logic.grammar import Grammar
 from .._logic.inputs import unpack
 from .._logic.parts import OPAQUE, Part, Subtree
 from .._rules.rule_list import RuleList, Test
-from .._rules.syntax import Syntax
 from .bank import Bank
 from .chance import Rng, draw_row
 from .cuts import as_numbers, constant_between
 from .draft import DoesNotApply, Draft, Guide
-from .goals import Goal, goal_of
+from .goals import Goal
 from .stakes import Stakes
 
 _MOST_TESTS = 24
@@ -27,15 +26,6 @@ _BLIND_SHARE = 0.25
 _CAUTION = 8
 # A rule of this many tests is grown again from its middle ones, this often.
 _LONG, _SECOND_THOUGHTS = 7, 2
-
-
-def aimed_guide(syntax: Syntax) -> "Aimed | None":
-    """The guide for rules of this type, if there are wanted outcomes for them."""
-    grammar = syntax.grammar
-    if not grammar.samples or grammar.samples.wanted is None:
-        return None
-    guide = grammar.tool(Aimed, grammar.tool(goal_of))
-    return guide if issubclass(syntax.type_, guide.syntax.type_) else None
 
 
 class Aimed(Guide):
@@ -79,23 +69,23 @@ class Aimed(Guide):
 
     def adopted(self, draft: Draft, tests: list[Test], outcome: Subtree) -> RuleList:
         index = draft.place()
-        tests = self._pruned(tests, self._stakes(draft, outcome, index, index), price=0)
+        tests = self._pruned(tests, self._stakes(draft, outcome, index), price=0)
         return draft.with_rule(tests or self.grown(draft, [], outcome, index), outcome, index)
 
     def grown(self, draft: Draft, tests: list[Test], outcome: Subtree, index: int) -> list[Test]:
-        stakes = self._stakes(draft, outcome, index, index)
+        stakes = self._stakes(draft, outcome, index)
         return self._grown(tests, draft.row, stakes, outcome, self._price(draft), draft.rng)
 
     def regrown(self, draft: Draft, index: int, tests: list[Test]) -> list[Test]:
         """These tests and more, for a rule of the list, given what the later rules would do."""
         outcome = draft.rules.outcome(index)
-        stakes = self._stakes(draft, outcome, index, index + 1)
+        stakes = self.stakes_in(draft.rules, index, draft.within)
         row = _row_among(self.evidence.passing(tests, stakes.good), draft.rng)
         return self._grown(tests, row, stakes, outcome, self._price(draft), draft.rng)
 
     def at_stake_in(self, draft: Draft, index: int) -> Draft:
         """The draft, for a row that gains by one of its rules."""
-        stakes = self._stakes(draft, draft.rules.outcome(index), index, index + 1)
+        stakes = self.stakes_in(draft.rules, index, draft.within)
         row = _row_among(stakes.good & draft.decided(index), draft.rng)
         return Draft(draft.rules, self, draft.within, draft.rng, row)
 
@@ -118,9 +108,16 @@ class Aimed(Guide):
             tests = max(again, tests, key=value)
         return tests, outcome
 
-    def sharpened(self, draft: Draft, index: int, others: list[Test], test: Test) -> Test:
-        """The same comparison, with the constant by which the rule gains most."""
-        stakes = self._stakes(draft, draft.rules.outcome(index), index, index + 1)
+    def stakes_in(self, rules: RuleList, index: int, within: int) -> Stakes:
+        """What the rows that reach a rule gain by its outcome, over that of the later rules."""
+        later, reaching = (
+            self.goal.losses_from(rules)[index + 1],
+            self.evidence.reaching(rules, index, within),
+        )
+        return self.goal.stakes(self.goal.loss(rules.outcome(index)), later, reaching)
+
+    def sharpened(self, stakes: Stakes, others: list[Test], test: Test) -> Test:
+        """The same comparison, with the constant by which a rule with these stakes gains most."""
         stakes = stakes.among(self.evidence.passing(others, self.evidence.everything))
         for comparer in self._bank.comparers:
             operand, _ = comparer.match(test.subtree, 0) or ((), 0)
@@ -163,10 +160,10 @@ class Aimed(Guide):
 
         return min(range(len(rules.rules)), key=worth)
 
-    def _stakes(self, draft: Draft, outcome: Subtree, start: int, stop: int) -> Stakes:
-        """For a rule with this outcome, in place of those from ``start`` to ``stop``."""
-        later = self.goal.losses_from(draft.rules)[stop]
-        return self.goal.stakes(self.goal.loss(outcome), later, draft.reaching(start))
+    def _stakes(self, draft: Draft, outcome: Subtree, index: int) -> Stakes:
+        """For a new rule with this outcome."""
+        later = self.goal.losses_from(draft.rules)[index]
+        return self.goal.stakes(self.goal.loss(outcome), later, draft.reaching(index))
 
     def _price(self, draft: Draft) -> float:
         """What a test must win is the affair of the user's fitness. So try many prices."""

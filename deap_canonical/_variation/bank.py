@@ -16,7 +16,7 @@ from .._logic.thresholds import comparers_of, operands_of
 from .._rules.evidence import CannotRun, Evidence
 from .._rules.rule_list import Test
 from .._rules.syntax import Syntax
-from .chance import Rng
+from .chance import Item, Rng, pick
 from .cuts import as_numbers, categories, constant_between, gaps
 from .stakes import Stakes
 
@@ -74,6 +74,13 @@ class Bank:
         self._evidence.remember(subtree, ones if spelled_side else ones ^ self._evidence.everything)
         return Test(subtree, truth)
 
+    def any_side(self, row: int, rng: Rng) -> int:
+        """The rows that a random test puts on this row's side."""
+        if not len(self._columns):
+            return self._evidence.everything
+        ones = int.from_bytes(self._columns[pick(range(len(self._columns)), rng)].data, "little")
+        return ones if ones >> row & 1 else ones ^ self._evidence.everything
+
     def values(self, operand: Subtree) -> Column:
         values = self._samples.values(operand)
         if values is None:
@@ -117,11 +124,13 @@ class Bank:
             slots = head.node.args[: head.arity - len(arms)]
             pools = [[part for part in leaves if issubclass(part.node.ret, s)] for s in slots]
             # Each input gets a turn, however many there are.
-            for operands in itertools.islice(_spread(pools), max([most, *map(len, pools[:1])])):
+            for operands in itertools.islice(
+                spread_choices(pools), max([most, *map(len, pools[:1])])
+            ):
                 yield (head, *operands, *arms)
 
 
-def _spread(pools: list[list[Part]]) -> Iterator[list[Part]]:
+def spread_choices(pools: list[list[Item]]) -> Iterator[list[Item]]:
     """Every choice of one from each pool, in an order whose start uses each pool evenly."""
     for shifts in itertools.product(*[range(len(pool)) for pool in pools[1:]]):
         for turn in range(len(pools[0]) if pools else 1):

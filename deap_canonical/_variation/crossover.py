@@ -14,10 +14,11 @@ from .._rules.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits, overwri
 from .._rules.read import read
 from .._rules.rule_list import CannotSpell, TooLarge
 from .._rules.syntax import Syntax, syntax_of
-from .aimed import aimed_guide
 from .blind import Blind
 from .chance import Rng, check_rng, draw_row, pick
 from .draft import DoesNotApply, Draft, Guide, written_within
+from .fitting import Fitting
+from .guides import aimed_guide
 from .paper_crossover import exchange_rules
 from .sites import pick_counterpart, pick_site
 
@@ -75,7 +76,8 @@ def cxCanonical(
     try:
         children = (_any if choose == "any" else _disagreeing)(parents, syntax, limits, rng)
     except (DoesNotApply, CannotSpell, TooLarge):
-        children = _swapped(parents, limits, rng)
+        keeps_formulas = choose != "any" and isinstance(aimed_guide(syntax), Fitting)
+        children = parents if keeps_formulas else _swapped(parents, limits, rng)
         logic.fallbacks["cxCanonical"] += 1
     for tree, parent, child in zip((ind1, ind2), parents, children):
         if child is not parent:
@@ -117,7 +119,7 @@ def _disagreeing(parents: _Pair, syntax: Syntax, limits: Limits, rng: Rng) -> _P
 
 def _donated(parents: _Pair, guide: Guide, limits: tuple[Limits, Limits], rng: Rng) -> _Pair:
     """Each parent gets the other's rule for an input on which it has something to gain."""
-    lists = read(parents[0], guide.syntax), read(parents[1], guide.syntax)
+    lists = guide.read(parents[0]), guide.read(parents[1])
     everything, children = guide.evidence.everything, list(parents)
     for index, rows in enumerate(guide.lacking(*lists)):
         if rows:

@@ -55,6 +55,13 @@ class Guide(ABC):
     def lacking(self, one: RuleList, two: RuleList) -> tuple[int, int]:
         """For each list, the rows on which it may gain by the other's rule."""
 
+    def read(self, subtree: Subtree) -> RuleList:
+        return read(subtree, self.syntax)
+
+    def settled(self, rules: RuleList) -> RuleList:
+        """An edited list, as a child is to have it."""
+        return rules
+
     def refitted(self, draft: "Draft") -> Subtree:
         """Another outcome for the rule that decides the draft's row."""
         return self.new_outcome(draft)
@@ -219,6 +226,7 @@ class Draft:
 
 def written_within(rules: RuleList, guide: Guide, limits: Limits, parent: Subtree) -> Subtree:
     """The list as a subtree. Past the limits, it sheds the rules that it needs least."""
+    rules = guide.settled(rules)
     for _ in range(_MOST_RULES_SHED):
         child = write(rules, guide.syntax)
         if limits.allow(child, parent):

@@ -7,7 +7,9 @@ An edit's shares say how often it is drawn in each situation that a set can be i
 - ``constants``: it has ephemeral constants.
 - ``thresholds``: samples give its inputs a scale. Of the above, only ``combining`` then counts too.
 - ``sums_in_tests`` and ``sums_as_outcomes``: with such a scale, the set can weigh and add inputs.
-- ``goal``: the wanted outcomes are known. Only this one then counts, and the guide is ``Aimed``.
+- ``goal``: the wanted outcomes are known. None above then counts, and the guide is ``Aimed``.
+- ``formulas``: they are numbers, and the guide is ``Fitting``. If the set has no conditional, only
+  this one counts, and otherwise ``goal`` and ``regimes`` too.
 
 An edit that finds nothing to change raises DoesNotApply, and another is drawn.
 """
@@ -126,10 +128,11 @@ def sharpen(draft: Draft) -> RuleList:
     """Move a threshold to the very best place, which may lie between the bank's."""
     index = _rule_to_mend(draft)
     tests, test = _all_but_one(draft.rules.rules[index].tests, draft)
-    return draft.with_tests(index, [*tests, _aimed(draft).sharpened(draft, index, tests, test)])
+    stakes = _aimed(draft).stakes_in(draft.rules, index, draft.within)
+    return draft.with_tests(index, [*tests, _aimed(draft).sharpened(stakes, tests, test)])
 
 
-@edit(rules=3, thresholds=2, goal=1)
+@edit(rules=3, thresholds=2, goal=1, formulas=16)
 def reaim(draft: Draft) -> RuleList:
     """Give another outcome to the rule that decides the row."""
     return draft.with_rule([], draft.guide.refitted(draft.innermost()), draft.decider)
@@ -158,8 +161,7 @@ def _aimed(draft: Draft) -> Aimed:
 
 
 def _blind(draft: Draft) -> Blind:
-    assert isinstance(draft.guide, Blind)
-    return draft.guide
+    return draft.guide.syntax.grammar.tool(Blind, draft.guide.syntax)
 
 
 # Changes inside tests and outcomes
@@ -176,12 +178,13 @@ def nudge(draft: Draft) -> RuleList:
     return RuleList([], (*parts[:at], _blind(draft).nudged(parts, at, draft.rng), *parts[at + 1 :]))
 
 
-@edit(sums_in_tests=25)
+@edit(sums_in_tests=25, regimes=3)
 def tilt(draft: Draft) -> RuleList:
     """Add, drop or rescale a term of the sum that a test compares."""
     index, guide = _rule_to_mend(draft), _blind(draft)
     others, test = _all_but_one(draft.rules.rules[index].tests, draft)
-    rows = guide.evidence.passing(others, draft.reaching(index))
+    reaching = guide.evidence.reaching(draft.rules, index, guide.evidence.everything)
+    rows = guide.evidence.passing(others, reaching)
     return draft.with_tests(index, [*others, tilted_test(guide, test, rows, draft.rng)])
 
 

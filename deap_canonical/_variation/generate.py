@@ -7,15 +7,18 @@ from deap_mhc._shared.options import COMPILABLE_HEIGHT, whole
 
 from .._logic.logic import Logic, grammar_of
 from .._logic.parts import OUTCOME, Node, Subtree
-from .._rules.limits import Limits
+from .._logic.sums import Sum
+from .._rules.limits import MAX_HEIGHT, MAX_LEN, Limits
 from .._rules.read import read
-from .._rules.rule_list import FAILS, CannotSpell, RuleList
+from .._rules.rule_list import FAILS, CannotSpell, RuleList, TooLarge
 from .._rules.syntax import Syntax
 from .._rules.write import write
 from .blind import Blind
 from .chance import Rng, check_rng, pick
-from .draft import ATTEMPTS, DoesNotApply, Draft
+from .draft import ATTEMPTS, DoesNotApply, Draft, written_within
+from .fitting import Fitting
 from .grower import ANY, Grower
+from .guides import aimed_guide
 from .sites import sites_of
 
 _MOST_RULES = 100
@@ -54,6 +57,8 @@ def genRules(
     if not isinstance(type_, type):
         raise TypeError(f"type_ must be a type, got {type_!r}")
     syntax, counts = grammar.tool(Syntax, type_), range(min_, max_ + 1)
+    if isinstance(aimed := aimed_guide(syntax), Fitting):
+        return [part.node for part in _fitted_list(aimed, pick(counts, rng), rng)]
     if syntax.has_rules:
         return [part.node for part in _rule_list(syntax, pick(counts, rng), 0, rng)]
     for depth in (1, 1, 2, 2, 3, 3):
@@ -80,6 +85,18 @@ def _rule_list(syntax: Syntax, count: int, depth: int, rng: Rng) -> Subtree:
                 if limits.allow(written, tree):
                     rules, tree = read(written, syntax), written
                     break
+    return tree
+
+
+def _fitted_list(guide: Fitting, count: int, rng: Rng) -> Subtree:
+    """Rules that do not pay are left out, so it may have fewer."""
+    everything, limits = guide.evidence.everything, Limits(MAX_LEN, MAX_HEIGHT)
+    rules = RuleList([], guide.goal.written(Sum({})))
+    tree = guide.refitted(Draft(rules, guide, everything, rng))
+    for _ in range(count if guide.syntax.has_rules else 0):
+        with contextlib.suppress(DoesNotApply, CannotSpell, TooLarge):
+            draft = Draft(guide.read(tree), guide, everything, rng)
+            tree = written_within(draft.with_new_rule([], 0), guide, limits, tree)
     return tree
 
 

@@ -2,21 +2,16 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from deap import gp
 from numpy.typing import NDArray
 
-from .._logic.grammar import Grammar
 from .._logic.inputs import pack, unpack
-from .._logic.logic import Logic, grammar_of
-from .._logic.parts import VARIABLE, Subtree
+from .._logic.parts import Subtree
 from .._logic.wanted import Wanted
 from .._rules.evidence import CannotRun, Evidence
 from .._rules.memo import Memo
-from .._rules.read import read
 from .._rules.rule_list import TRUTHS, RuleList, Test
 from .._rules.syntax import Syntax
 from .chance import Rng, draw_row, pick
@@ -99,16 +94,6 @@ class Goal(ABC, Generic[Loss]):
             self._memo.keep(rules, losses, (self._loss_bytes + 100) * len(losses))
         return losses
 
-    def _values(self, outcome: Subtree) -> Any:
-        """What an outcome gives: one value, or a column."""
-        part = outcome[0]
-        if not part.arity and not part.is_input and not part.acts and not part.meaning:
-            return self.syntax.grammar.value_of(part)
-        values = self._samples.values(outcome)
-        if values is None:
-            raise CannotRun
-        return values
-
 
 class Labels(Goal[int]):
     """A wrong label loses 1, so a loss is the mask of the wrong rows."""
@@ -169,38 +154,28 @@ class Labels(Goal[int]):
             right = pack(np.broadcast_to(are_right, self.evidence.count))
         return self.evidence.everything ^ right
 
+    def _values(self, outcome: Subtree) -> Any:
+        """What an outcome gives: one value, or a column."""
+        part = outcome[0]
+        if not part.arity and not part.is_input and not part.acts and not part.meaning:
+            return self.syntax.grammar.value_of(part)
+        values = self._samples.values(outcome)
+        if values is None:
+            raise CannotRun
+        return values
+
 
 class Squares(Goal[Floats]):
     """A row loses its weight times its squared distance from its target.
 
-    ``targets`` has a number for each row, or several, such as the classes' shares. ``spell`` makes
-    an outcome of such a target.
+    ``targets`` has a number for each row, or several, such as the classes' shares.
     """
 
-    def __init__(
-        self,
-        syntax: Syntax,
-        targets: Floats,
-        spell: Callable[[Floats], Subtree],
-        weights: Floats | None = None,
-    ) -> None:
+    def __init__(self, syntax: Syntax, targets: Floats, weights: Floats | None = None) -> None:
         super().__init__(syntax)
-        self._count, self._spell = self.evidence.count, spell
-        self._targets = targets.reshape(self._count, -1)
+        self._count, self._targets = self.evidence.count, targets
         self._weights = np.ones(self._count) if weights is None else weights
         self._loss_bytes = 8 * self._count
-        # What NaN or an overflow loses: more than any sane outcome, and yet a number to sum.
-        self._worst = 1e6 * (float(np.square(self._targets).sum()) or 1)
-
-    def best_outcome(self, rows: int) -> Subtree:
-        weights = self._weights * unpack(rows or self.evidence.everything, self._count)
-        return self._spell(weights @ self._targets / (weights.sum() or 1))
-
-    def outcome_for(self, row: int, current: Subtree, rng: Rng) -> Subtree | None:
-        """Some way from the current outcome towards the row's target."""
-        now, target = self._results(current)[row], self._targets[row]
-        step = 0.3 + 0.7 * rng.random() if np.isfinite(now).all() else 1
-        return self._spell(target + (1 - step) * np.nan_to_num(now - target))
 
     def draw_row(self, loss: Floats, within: int, rng: Rng) -> int:
         sums = (loss * unpack(within, self._count)).cumsum()
@@ -227,63 +202,3 @@ class Squares(Goal[Floats]):
 
     def merged(self, rows: int, inside: Floats, outside: Floats) -> Floats:
         return np.where(unpack(rows, self._count), inside, outside)
-
-    def _results(self, outcome: Subtree) -> Floats:
-        try:
-            values = np.asarray(self._values(outcome), float)
-        except (TypeError, ValueError, OverflowError):
-            raise CannotRun from None
-        is_column = outcome[0].value is VARIABLE and values.ndim == 1
-        return np.broadcast_to(values[:, None] if is_column else values, self._targets.shape)
-
-    def _plain_loss(self, outcome: Subtree) -> Floats:
-        with np.errstate(all="ignore"):
-            squares = np.square(self._results(outcome) - self._targets).sum(axis=1)
-        return self._weights * np.fmin(squares, self._worst)
-
-
-def goal_of(grammar: Grammar) -> Goal[Any]:
-    """The goal of a Logic that has wanted outcomes."""
-    wanted = grammar.tool(Wanted)
-    syntax = grammar.tool(Syntax, wanted.type_)
-    if wanted.numbers is None:
-        return Labels(syntax)
-    # Digits that are finer than a thousandth of the targets' spread would only be noise.
-    digits = 3 - math.floor(math.log10(wanted.numbers.std() or 1e-12))
-
-    def spell(mean: Floats) -> Subtree:
-        return (grammar.constant(round(float(mean[0]), digits) + 0.0, wanted.type_),)
-
-    return Squares(syntax, wanted.numbers, spell)
-
-
-def count_errors(tree: gp.PrimitiveTree, *, logic: Logic) -> int:
-    """The number of samples on which a tree misses the ``wanted`` outcome.
-
-    It counts as ``gp.compile`` would on the samples as they were given, but much faster. Raises
-    ValueError if the tree uses state or fails.
-
-    >>> import operator
-    >>> pset = gp.PrimitiveSet("MAIN", 2, "x")
-    >>> pset.addPrimitive(operator.and_, 2)
-    >>> pset.addPrimitive(operator.or_, 2)
-    >>> logic = Logic(pset, boolean=True, samples=[[0, 1], [1, 0], [1, 1]], wanted=[1, 1, 1])
-    >>> count_errors(gp.PrimitiveTree.from_string("and_(x0, x1)", pset), logic=logic)
-    2
-    """
-    grammar = grammar_of(logic)
-    samples = grammar.samples
-    if not samples or samples.wanted is None:
-        raise ValueError("count_errors needs a Logic with samples= and wanted=")
-    grammar.rule_type(tree)
-    goal, subtree = grammar.tool(goal_of), grammar.subtree(tree)
-    rules = read(subtree, goal.syntax)
-    try:
-        # Gates can work on masks only where their operands are known to be 0 or 1.
-        if isinstance(goal, Labels) and not logic._readings.doubts(tree):
-            return goal.losses_from(rules)[0].bit_count()
-        if (values := samples.values(subtree)) is None:
-            raise CannotRun
-    except CannotRun:
-        raise ValueError("the tree uses state, or fails on a sample, so it cannot be run") from None
-    return int(np.count_nonzero(values != samples.wanted))

@@ -8,14 +8,14 @@ from .._logic.logic import Logic, grammar_of
 from .._logic.parts import Subtree
 from .._rules.evidence import CannotRun
 from .._rules.limits import MAX_HEIGHT, MAX_LEN, Limits, checked_limits, overwrite
-from .._rules.read import read
 from .._rules.rule_list import CannotSpell, RuleList, TooLarge
-from .._rules.syntax import syntax_of
-from .aimed import aimed_guide
+from .._rules.syntax import Syntax, syntax_of
 from .blind import Blind
 from .chance import Rng, check_rng, pick
 from .draft import ATTEMPTS, DoesNotApply, Draft, Guide, written_within
 from .edits import edits_for
+from .fitting import Fitting
+from .guides import aimed_guide
 from .sites import pick_site
 
 # How often an edit goes down into the rules inside an outcome: if rules join tests, and if not.
@@ -55,15 +55,12 @@ def mutRule(
     grammar, limits = grammar_of(logic), checked_limits(max_len, max_height)
     syntax, parent = syntax_of(grammar, individual), grammar.subtree(individual)
     check_rng(rng)
-    blind, child = grammar.tool(Blind, syntax), None
-    aimed = aimed_guide(syntax)
+    aimed, child = aimed_guide(syntax), None
     if aimed and rng.random() >= aimed.blind_share:
         child = _mutated(parent, aimed, limits, rng)
-    if not child and (site := pick_site(parent, syntax, rng)):
-        subtree, room = site.cut_out(parent, limits)
-        mutant = _mutated(subtree, grammar.tool(Blind, site.syntax), room, rng)
-        child = mutant and site.pasted(parent, mutant)
-    child = child or _mutated(parent, blind, limits, rng)
+    # A blind change to a formula could give NaN, which DEAP's selection may take for the best.
+    if not child and not isinstance(aimed, Fitting):
+        child = _blindly_mutated(parent, syntax, limits, rng)
     if child:
         overwrite(individual, [part.node for part in child])
     else:
@@ -72,9 +69,18 @@ def mutRule(
     return (individual,)
 
 
+def _blindly_mutated(parent: Subtree, syntax: Syntax, limits: Limits, rng: Rng) -> Subtree | None:
+    grammar = syntax.grammar
+    if site := pick_site(parent, syntax, rng):
+        subtree, room = site.cut_out(parent, limits)
+        if mutant := _mutated(subtree, grammar.tool(Blind, site.syntax), room, rng):
+            return site.pasted(parent, mutant)
+    return _mutated(parent, grammar.tool(Blind, syntax), limits, rng)
+
+
 def _mutated(parent: Subtree, guide: Guide, limits: Limits, rng: Rng) -> Subtree | None:
     """Another subtree, if a few attempts give one."""
-    rules = read(parent, guide.syntax)
+    rules = guide.read(parent)
     for _ in range(ATTEMPTS):
         try:
             child = written_within(edited(rules, guide, rng), guide, limits, parent)

@@ -6,7 +6,7 @@ from scipy.special import xlogy
 from .._logic.inputs import unpack
 from .._logic.parts import Subtree
 from .._rules.memo import Memo
-from .._rules.rule_list import Rule, RuleList
+from .._rules.rule_list import RuleList
 from .._rules.syntax import Syntax
 from .._variation.chance import Rng
 from .._variation.goals import Floats, Squares
@@ -30,10 +30,7 @@ class Shares(Squares):
     """The squared error of the shares, which is Brier's score."""
 
     def __init__(self, syntax: Syntax, sample: Sample) -> None:
-        def spell(shares: Floats) -> Subtree:
-            return (syntax.grammar.constant(tuple(shares.round(5).tolist()), syntax.type_),)
-
-        super().__init__(syntax, sample.targets, spell, sample.weights)
+        super().__init__(syntax, sample.targets, sample.weights)
         self._by_class = np.ascontiguousarray(sample.targets.T * sample.weights)
         self._squares = sample.losses(np.zeros(1))
         self._all_squares, self._sums = float(self._squares.sum()), Memo[Floats]()
@@ -50,8 +47,7 @@ class Shares(Squares):
 
     def refitted(self, rules: RuleList) -> RuleList:
         """With the best outcome for each rule's rows."""
-        *outcomes, default = map(self.best_outcome, self._decided(rules))
-        return RuleList([Rule(r.tests, each) for r, each in zip(rules.rules, outcomes)], default)
+        return rules.with_outcomes([*map(self.best_outcome, self._decided(rules))])
 
     def least_total(self, rules: RuleList) -> float:
         """The loss of the refitted list, which needs only each rule's sums."""
@@ -65,6 +61,9 @@ class Shares(Squares):
         shares = np.array(outcome[0].value)
         loss = self._squares + (shares @ shares) * self._weights - 2 * shares @ self._by_class
         return loss.clip(0)  # rounding may take it below
+
+    def _spell(self, shares: Floats) -> Subtree:
+        return (self.syntax.grammar.constant(tuple(shares.round(5).tolist()), self.syntax.type_),)
 
     def _decided(self, rules: RuleList) -> list[int]:
         return self.evidence.decided(rules, self.evidence.everything)
