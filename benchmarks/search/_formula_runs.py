@@ -8,16 +8,23 @@ from typing import Any
 import numpy as np
 from deap import algorithms, base, gp
 
+from benchmarks.search._breeding import quick_clone, within
 from benchmarks.search._formula_problems import Problem
 from deap_canonical import Logic
 from problems._individuals import TreeMax
 from problems.search.trees import register_operators
 
-RECIPE = {"operator": "rules", "population": 20, "cxpb": 0.3, "mutpb": 0.9, "tournament": 3}
-# For subtree operators: DEAP's example first.
+_NAMES = "operator", "population", "cxpb", "mutpb", "tournament", "node_price"
+RECIPE = dict(zip(_NAMES, ("rules", 20, 0.3, 0.9, 3, 0.006)))
+# The first is that of DEAP's example.
 SUBTREE_SETTINGS = [
-    {"operator": "subtree"} | dict(zip(("population", "cxpb", "mutpb", "tournament"), each))
-    for each in [(300, 0.5, 0.1, 3), (500, 0.9, 0.2, 7), (100, 0.5, 0.8, 7), (30, 0.3, 0.9, 3)]
+    dict(zip(_NAMES, ("subtree", *each)))
+    for each in [
+        (300, 0.5, 0.1, 3, 0),
+        (500, 0.9, 0.2, 7, 0.006),
+        (100, 0.5, 0.8, 7, 0.006),
+        (20, 0.3, 0.9, 3, 0.006),
+    ]
 ]
 _MAX_LEN = 150
 
@@ -25,23 +32,25 @@ _MAX_LEN = 150
 def evolve(
     problem: Problem,
     pset: gp.PrimitiveSetTyped,
-    is_solved: Callable[[Any], bool],
+    is_solved: Callable[[Any, int], bool],
     budget: int,
     settings: dict[str, Any],
 ) -> dict[str, Any]:
-    """``is_solved`` gets the best tree's results on the unseen rows, and its time does not count.
+    """``is_solved`` gets the best tree's results on the unseen rows and its size, off the clock.
 
-    The fitness is the squared error alone. Subtree operators get linear scaling (Keijzer, 2003).
+    The fitness is the squared error, which each node raises by the share ``node_price``. Subtree
+    operators get linear scaling.
     """
     is_ours, size = settings["operator"] == "rules", settings["population"]
     started, toolbox, y = time.process_time(), base.Toolbox(), problem.y
+    growth = 1 + settings["node_price"]
     columns, centred = np.array(problem.X.T), y - y.mean()
     logic = Logic(pset, samples=problem.X, wanted=y)
     started = started if is_ours else time.process_time()
     register_operators(toolbox, logic, settings["operator"], settings["tournament"], _MAX_LEN)
-    toolbox.register("clone", _clone)
+    toolbox.register("clone", quick_clone)
     for name in () if is_ours else ("mate", "mutate"):
-        toolbox.decorate(name, _undone_if_too_large)
+        toolbox.decorate(name, within(_is_short))
 
     def model(tree: gp.PrimitiveTree) -> tuple[Callable[..., Any], float]:
         function = gp.compile(tree, pset)
@@ -61,12 +70,12 @@ def evolve(
             for tree in [each for each in offspring if not each.fitness.valid][
                 : budget - evaluations
             ]:
-                error, evaluations = model(tree)[1], evaluations + 1
+                error, evaluations = model(tree)[1] * growth ** len(tree), evaluations + 1
                 tree.fitness.values = (-error if np.isfinite(error) else -np.inf,)
             leader = max(offspring, key=operator.attrgetter("fitness"))
             if best is None or leader.fitness > best.fitness:
                 best, paused = leader, time.process_time()
-                solved = bool(is_solved(model(best)[0](*problem.unseen.T)))
+                solved = bool(is_solved(model(best)[0](*problem.unseen.T), len(best)))
                 started += time.process_time() - paused
             if solved or evaluations >= budget:
                 break
@@ -85,19 +94,5 @@ def evolve(
     }
 
 
-def _clone(tree: Any) -> Any:
-    """Nodes never change, so nothing needs a deep copy."""
-    clone = TreeMax(tree)
-    clone.fitness.wvalues = tree.fitness.wvalues
-    return clone
-
-
-def _undone_if_too_large(vary: Callable[..., Any]) -> Callable[..., Any]:
-    """``gp.staticLimit``, without its deep copies."""
-
-    def limited(*trees: Any) -> list[Any]:
-        parents = [*map(TreeMax, trees)]
-        children = zip(vary(*trees), parents)
-        return [new if len(new) <= _MAX_LEN and new.height <= 17 else old for new, old in children]
-
-    return limited
+def _is_short(tree: gp.PrimitiveTree) -> bool:
+    return len(tree) <= _MAX_LEN and tree.height <= 17

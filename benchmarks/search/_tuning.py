@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks._size import compare, sized
 
 # Results are reported on seeds from FIRST_SEED, and all tuning is done on seeds from 1,000.
-FIRST_SEED, _TUNING_SEED = 8000, 1000
+FIRST_SEED, TUNING_SEED = 8000, 1000
 # DEAP's examples, the paper, and the rates of the rule operators, at two selection pressures.
 _SETTINGS = [(0.5, 0.2, 7), (0.8, 0.1, 7), (0.9, 0.9, 3), (0.5, 0.8, 3), (0.5, 0.8, 12)]
 
@@ -26,7 +26,7 @@ def tuned_subtree(
         | dict(zip(("cxpb", "mutpb", "tournament"), rates))
         for rates in sized(settings, settings[:1])
     }
-    trial = compare(run, candidates, runs=runs, seed=_TUNING_SEED, **options)
+    trial = compare(run, candidates, runs=runs, seed=TUNING_SEED, **options)
 
     def merit(name: str) -> tuple[float, float]:
         return trial.summary(name).best_mean, -statistics.mean(trial.values(name, "evaluations"))

@@ -10,6 +10,7 @@ from deap import base, gp
 
 from benchmarks._size import compare, sized
 from benchmarks.search._control_problems import LANDER, TASKS, control, count_mentions
+from benchmarks.search._breeding import quick_clone, within
 from benchmarks.search._show import show
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from deap_canonical import Logic, eaRace, genRules
@@ -35,7 +36,7 @@ def run(
     toolbox.register(
         "evaluate", lambda tree, seed: (problem.trial(tree, seed) - _PRICE * len(tree),)
     )
-    episodes = sized(20_000 if task == LANDER else 50_000, 1000)
+    episodes = sized(30_000 if task == LANDER else 50_000, 1000)
     random.seed(seed)
     started, problem.steps, population, played = time.process_time(), 0, [], 0
     for share in _STAGES:
@@ -44,10 +45,9 @@ def run(
         )
         logic = Logic(problem.pset, samples=problem.samples)
         register_operators(toolbox, logic, operator, 1, _MAX_LEN)
+        toolbox.register("clone", quick_clone)
         for name in ("mate", "mutate"):
-            toolbox.decorate(
-                name, gp.staticLimit(len, _MAX_LEN), gp.staticLimit(count_mentions, _MOST_MENTIONS)
-            )
+            toolbox.decorate(name, within(_is_short))
         population = population or [TreeMax(genRules(logic, 1, 2)) for _ in range(_POPULATION)]
         most = int(share * episodes)
         _, logbook = eaRace(
@@ -65,6 +65,10 @@ def run(
         "size": len(best),
         "program": str(best),
     }
+
+
+def _is_short(tree: gp.PrimitiveTree) -> bool:
+    return len(tree) <= _MAX_LEN and count_mentions(tree) <= _MOST_MENTIONS
 
 
 @click.command()

@@ -56,6 +56,14 @@ class Sums:
     def adds(self, part: Part) -> bool:
         return self._signs.get(part) in ("+", "-")
 
+    def product(self) -> Subtree:
+        """The primitive that multiplies any two terms, if there is one."""
+        for part, sign in self._signs.items():
+            takes_terms = self._times and set(part.node.args) == {self._times.operand_type}
+            if sign == "*" and takes_terms and self.is_term(part.node.ret):
+                return (part,)
+        return ()
+
     def read(self, subtree: Subtree) -> Sum:
         """Whatever is not a sum, a difference or a multiple is one term."""
         terms: dict[Subtree, float] = {}

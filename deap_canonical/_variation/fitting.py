@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from .._logic.grammar import Grammar
@@ -18,8 +19,10 @@ from .draft import DoesNotApply, Draft
 from .formulas import Formulas, price_of
 
 # In twice the log-likelihood, as for terms.
-_TEST_PRICE = 16
+_TEST_PRICE = 35
 _FEW_ROWS = 12
+# How often a formula is fitted afresh, from a few of the set's functions.
+_AFRESH = 0.3
 
 
 class _Judged(NamedTuple):
@@ -51,8 +54,11 @@ class Fitting(Aimed):
 
     def refitted(self, draft: Draft) -> Subtree:
         """With new terms on offer. Half the time a term must go, or a search could not move on."""
-        start, rng = list(self.goal.sum_of(draft.outcome()).terms), draft.rng
-        offered = self.goal.terms.offered(start, rng)
+        start, rng = self._terms(draft.outcome()), draft.rng
+        if rng.random() < _AFRESH:
+            offered = self.goal.terms.of_few_functions(rng)
+            return self._formula(draft.decided(draft.decider), [], offered)
+        offered = self._offered(draft, start)
         if start and rng.random() < 0.5:
             banned = pick(start, rng)
             offered = [term for term in start + offered if term != banned]
@@ -64,18 +70,19 @@ class Fitting(Aimed):
         if tests:
             return super().adopted(draft, tests, outcome)
         leaf = draft.innermost()
-        terms = {**self.goal.sum_of(leaf.outcome()).terms, **self.goal.sum_of(outcome).terms}
-        merged = self._formula(leaf.decided(leaf.decider), list(terms), list(terms))
+        terms = list(dict.fromkeys(self._terms(leaf.outcome()) + self._terms(outcome)))
+        merged = self._formula(leaf.decided(leaf.decider), terms, [])
         return draft.with_rule([], merged, draft.decider)
 
     def settled(self, rules: RuleList) -> RuleList:
         """With its borders and formulas fitted in turn, and without what does not pay."""
         everything = self.evidence.everything
-        best = self._refitted(rules, everything)
+        refitted = partial(self._refitted, within=everything, offered=self._all_terms(rules))
+        best = refitted(rules)
         if rules.rules:
-            best = self._refitted(self._sharpened(best.rules, everything), everything)
+            best = refitted(self._sharpened(best.rules, everything))
         while True:
-            shorter = (self._refitted(each, everything) for each in self._shorter(best.rules))
+            shorter = map(refitted, self._shorter(best.rules))
             better = next((each for each in shorter if self._cost(each) <= self._cost(best)), None)
             if not better:
                 return best.rules
@@ -90,27 +97,40 @@ class Fitting(Aimed):
         for _ in range(pick((1, 2, 3), rng)):
             nearer = near & self._bank.any_side(draft.row, rng)
             near = nearer if nearer.bit_count() >= _FEW_ROWS else near
-        return self._formula(near, [], self.goal.terms.offered([], rng))
+        return self._formula(near, [], self._offered(draft, self._terms(leaf.outcome())))
+
+    def _offered(self, draft: Draft, in_use: list[Subtree]) -> list[Subtree]:
+        return self._all_terms(draft.rules) + self.goal.terms.offered(in_use, draft.rng)
+
+    def _terms(self, outcome: Subtree) -> list[Subtree]:
+        return list(self.goal.sum_of(outcome).terms)
+
+    def _all_terms(self, rules: RuleList) -> list[Subtree]:
+        """What serves one rule may serve another."""
+        leaves = [
+            leaf for each in rules.outcomes() for leaf in self.evidence.results(each, self.syntax)
+        ]
+        return list(dict.fromkeys(term for leaf in leaves for term in self._terms(leaf)))
 
     def _formula(self, rows: int, start: list[Subtree], offered: list[Subtree]) -> Subtree:
-        return self.goal.written(self.goal.fitted(rows, start, offered).total)
+        return self.goal.fitted(rows, start, offered).outcome
 
     def _cost(self, judged: _Judged) -> float:
         return self.evidence.count * math.log(judged.loss + self.goal.exact_loss) + judged.price
 
-    def _refitted(self, rules: RuleList, within: int) -> _Judged:
-        """With each outcome fitted anew from its own terms."""
+    def _refitted(self, rules: RuleList, within: int, offered: list[Subtree]) -> _Judged:
+        """With each outcome fitted anew from its own terms, and those offered."""
         outcomes, loss, price = [], 0.0, _TEST_PRICE * float(len([*rules.tests()]))
         for outcome, rows in zip(rules.outcomes(), self.evidence.decided(rules, within)):
             if (inner := read(outcome, self.syntax)).rules:
-                nested = self._refitted(inner, rows)
+                nested = self._refitted(inner, rows, offered)
                 outcomes.append(write(nested.rules, self.syntax))
                 loss, price = loss + nested.loss, price + nested.price
             else:
-                formula = self.goal.fitted(rows, list(self.goal.sum_of(outcome).terms), ())
-                outcomes.append(self.goal.written(formula.total))
+                formula = self.goal.fitted(rows, self._terms(outcome), offered)
+                outcomes.append(formula.outcome)
                 loss += formula.loss if rows else 0
-                price += sum(map(price_of, formula.total.terms))
+                price += sum(map(price_of, formula.terms))
         return _Judged(rules.with_outcomes(outcomes), loss, price)
 
     def _sharpened(self, rules: RuleList, within: int) -> RuleList:

@@ -16,10 +16,10 @@ from .chance import Rng
 from .goals import Floats, Squares
 from .least_squares import EXACT, fit
 from .stakes import Stakes
-from .terms import Terms
+from .terms import Terms, term_order
 
 # In twice the log-likelihood: what a term must win, and each of its nodes besides.
-TERM_PRICE, NODE_PRICE = 10, 1
+TERM_PRICE, NODE_PRICE = 10, 2
 # Terms are chosen on at most about this many rows. Their coefficients are fitted on all.
 _MOST_ROWS = 5000
 
@@ -27,7 +27,8 @@ _MOST_ROWS = 5000
 class Formula(NamedTuple):
     """``loss`` is on the rows that it was fitted to."""
 
-    total: Sum
+    outcome: Subtree
+    terms: list[Subtree]
     loss: float
 
 
@@ -42,13 +43,13 @@ class Formulas(Squares):
         self._formulas, self._sums_read = Memo[Formula](), Memo[Sum]()
 
     def best_outcome(self, rows: int) -> Subtree:
-        return self.written(self.fitted(rows, (), self.terms.bank).total)
+        return self.fitted(rows, (), self.terms.bank).outcome
 
     def outcome_for(self, row: int, current: Subtree, rng: Rng) -> Subtree:
         """The current formula, moved some way towards the row's target."""
         terms, constant = self.sum_of(current)
         miss = self._targets[row] - self._results(current)[row]
-        return self.written(Sum(terms, float(constant + (0.3 + 0.7 * rng.random()) * miss)))
+        return self.sums.write(Sum(terms, float(constant + (0.3 + 0.7 * rng.random()) * miss)))
 
     def stakes(self, loss: Floats, otherwise: Floats, within: int) -> Stakes:
         """Far from its own rows a formula can be wild, and such stakes would drown all others."""
@@ -68,9 +69,6 @@ class Formulas(Squares):
             total = self._sums_read.keep(outcome, Sum(usable, constant), 100 * len(outcome))
         return total
 
-    def written(self, total: Sum) -> Subtree:
-        return self.sums.write(total)
-
     def fitted(self, rows: int, start: Sequence[Subtree], offered: Sequence[Subtree]) -> Formula:
         """The best formula for some rows, found from the ``start`` terms among those and more."""
         key = rows, len(start), *start, *offered
@@ -79,7 +77,7 @@ class Formulas(Squares):
             places = np.flatnonzero(unpack(rows or self.evidence.everything, self._count))
             if len(places) > _MOST_ROWS and len(offered) > 2 * len(start):
                 some = places[:: math.ceil(len(places) / _MOST_ROWS)]
-                start, offered = list(self._fit(some, start, offered).total.terms), ()
+                start, offered = self._fit(some, start, offered).terms, ()
             formula = self._fit(places, start, offered)
             self._formulas.keep(key, formula, self.evidence.mask_bytes + 8 * len(key))
         return formula
@@ -90,10 +88,14 @@ class Formulas(Squares):
         block = np.array([*(pool[term][places] for term in terms), self._targets[places]])
         prices, noise = self._prices(terms, len(places))
         found = fit(block, self._weights[places], len(start), prices, noise)
-        chosen = sorted(
-            zip(found.chosen, found.coefficients), key=lambda each: _order(terms[each[0]])
+        coefficients = dict(zip([terms[at] for at in found.chosen], found.coefficients))
+        total = Sum(
+            {term: coefficients[term] for term in sorted(coefficients, key=term_order)},
+            found.constant,
         )
-        return Formula(Sum({terms[at]: each for at, each in chosen}, found.constant), found.loss)
+        outcome = self.sums.write(total)
+        self._sums_read.keep(outcome, total, 100 * len(outcome))
+        return Formula(outcome, list(total.terms), found.loss)
 
     def _prices(self, terms: list[Subtree], rows: int) -> tuple[Floats, float]:
         """What each term must win in ``log(loss + noise)`` on so many rows, and that noise."""
@@ -113,8 +115,3 @@ class Formulas(Squares):
 
 def price_of(term: Subtree) -> float:
     return TERM_PRICE + NODE_PRICE * len(term)
-
-
-def _order(term: Subtree) -> tuple[int, list[str]]:
-    """So that equal formulas are equal trees."""
-    return len(term), [part.text for part in term]

@@ -91,7 +91,7 @@ def _rule_list(syntax: Syntax, count: int, depth: int, rng: Rng) -> Subtree:
 def _fitted_list(guide: Fitting, count: int, rng: Rng) -> Subtree:
     """Rules that do not pay are left out, so it may have fewer."""
     everything, limits = guide.evidence.everything, Limits(MAX_LEN, MAX_HEIGHT)
-    rules = RuleList([], guide.goal.written(Sum({})))
+    rules = RuleList([], guide.goal.sums.write(Sum({})))
     tree = guide.refitted(Draft(rules, guide, everything, rng))
     for _ in range(count if guide.syntax.has_rules else 0):
         with contextlib.suppress(DoesNotApply, CannotSpell, TooLarge):

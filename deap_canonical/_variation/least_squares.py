@@ -11,7 +11,7 @@ from .goals import Floats
 
 MOST_TERMS = 10
 # A term is of no use if the chosen ones leave less than this share of its variance.
-_COLLINEAR = 1e-9
+_COLLINEAR = 1e-7
 # Below this share of the targets' variance, a loss is rounding.
 EXACT = 1e-13
 # What a constant must win, and what rounding one number may lose, in prices of a term.
@@ -46,7 +46,7 @@ def fit(block: Floats, weights: Floats, start: int, prices: Floats, noise: float
     scales = np.sqrt(np.where(squares > 0, squares, 1))
     gram /= scales * scales[:, None]
     floor = noise / scales[-1] ** 2 + EXACT
-    most = min(MOST_TERMS, count // 2 - 1) if squares[-1] else 0
+    most = min(MOST_TERMS, 1 + count // 3) if squares[-1] else 0
     chosen = np.flatnonzero(_stepwise(gram, is_usable, start, prices, floor, most))
     loss = max(gram[-1, -1], 0) * squares[-1]
     price = prices.min(initial=1) * (loss + floor * squares[-1])
