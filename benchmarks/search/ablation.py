@@ -20,7 +20,7 @@ from benchmarks.search import _rule_problems, control, rules
 from benchmarks.tables._data import TUNING, load
 from deap_canonical import Logic, mutRule
 from deap_canonical._variation.edits import SHARES
-from deap_canonical.tables import RuleListClassifier, _search
+from deap_canonical.tables import RuleListClassifier, _classification
 from problems.multiplexer import experiment
 from problems.studies import Table
 
@@ -81,7 +81,7 @@ def _squared_error(seed: int) -> float:
 def _table_cost(seed: int) -> float:
     """As the search has it, on the labels themselves: a teacher would hide what an edit finds."""
     X, y = load(sized(TUNING, ["iris"])[seed % sized(len(TUNING), 1)])
-    with mock.patch.object(_search, "can_teach", lambda sample: False):
+    with mock.patch.object(_classification, "can_teach", lambda sample: False):
         model = RuleListClassifier(random_state=seed).fit(X, y)
     squares = np.square(model.predict_proba(X) - (y[:, None] == model.classes_)).sum()
     return math.sqrt(squares + 0.02 * len(y)) + 0.125 * model.n_tests_

@@ -9,8 +9,8 @@ import click
 from deap import base, gp
 
 from benchmarks._size import compare, sized
-from benchmarks.search._control_problems import LANDER, TASKS, control, count_mentions
 from benchmarks.search._breeding import quick_clone, within
+from benchmarks.search._control_problems import LANDER, TASKS, control, count_mentions
 from benchmarks.search._show import show
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from deap_canonical import Logic, eaRace, genRules

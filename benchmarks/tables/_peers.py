@@ -54,7 +54,7 @@ def cross_validated(
     return learner(X, y)(sizes[losses.round(9).argmin()])
 
 
-def _encoder(X: pd.DataFrame, imputes: bool) -> Callable[[pd.DataFrame], Any]:
+def encoder(X: pd.DataFrame, imputes: bool) -> Callable[[pd.DataFrame], Any]:
     """One column for each category, and the median for a missing number if the peer needs it."""
     dummies = pd.get_dummies(X, dtype=float)
     medians = dummies.median().fillna(0) if imputes else {}
@@ -69,7 +69,7 @@ def _encoder(X: pd.DataFrame, imputes: bool) -> Callable[[pd.DataFrame], Any]:
 def _on_numbers(
     make: Callable[[Any], Any], tests: Callable[[Any], int], imputes: bool, X: pd.DataFrame, y: Any
 ) -> Callable[[Any], Model]:
-    encode = _encoder(X, imputes)
+    encode = encoder(X, imputes)
     numbers, (labels, codes) = encode(X), np.unique(y, return_inverse=True)
 
     def of_size(size: Any) -> Model:

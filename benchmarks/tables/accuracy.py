@@ -1,7 +1,6 @@
 """Held-out scores, tests and time on real tables: ``python -m benchmarks.tables.accuracy``."""
 
 import time
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,12 @@ from sklearn.metrics import roc_auc_score
 from benchmarks._size import sized
 from benchmarks.tables._data import RARE_REPORTED, RARE_TUNING, REPORTED, TUNING, folds, load
 from benchmarks.tables._peers import CART, FIGS, PEERS, Model, all_shares, cross_validated, log_loss
+from benchmarks.tables._report import report
 from deap_canonical.tables import RuleListClassifier
 
 OURS = {"rule list": "squared", "rule list on errors": "errors"}
 AT_OUR_SIZE = {"CART at our size": CART, "FIGS at our size": FIGS}
 LEARNERS = [*OURS, *PEERS, *AT_OUR_SIZE]
-FIELDS = ["accuracy", "AUC", "log-loss", "tests", "seconds", "changed by the seed"]
 
 
 def _ours(learner: str, X: pd.DataFrame, y: Any, seed: int = 0) -> Model:
@@ -54,7 +53,7 @@ def measure(learner: str, table: str, with_second_seed: bool = True) -> dict[str
             others = _ours(learner, *training, seed=1).predict(held)
             row["changed by the seed"] = 100 * np.mean(labels != others)
         found.append(row)
-    return {"learner": learner, "table": table, **pd.DataFrame(found).mean()}
+    return dict(pd.DataFrame(found).mean())
 
 
 @click.command()
@@ -63,21 +62,8 @@ def measure(learner: str, table: str, with_second_seed: bool = True) -> dict[str
 @click.option("--tuning", is_flag=True, help="Use the tables that the defaults were chosen on.")
 @click.option("--out", type=Path, help="Keep the results in this CSV file, and resume from it.")
 def main(learners: tuple[str, ...], rare: bool, tuning: bool, out: Path | None) -> None:
-    warnings.simplefilter("ignore")
-    rows = pd.read_csv(out).to_dict("records") if out and out.exists() else []
     groups = (RARE_REPORTED, RARE_TUNING) if rare else (REPORTED, TUNING)
-    learners, tables = learners or tuple(LEARNERS), sized(groups[tuning], ["iris"])
-    for learner in learners:
-        for table in tables:
-            if not any((row["learner"], row["table"]) == (learner, table) for row in rows):
-                rows.append(measure(learner, table))
-                if out:
-                    pd.DataFrame(rows).to_csv(out, index=False)
-    results = pd.DataFrame(rows).pivot(index="table", columns="learner").loc[tables]
-    for field in (field for field in FIELDS if field in results):
-        part = results[field][list(learners)].dropna(axis=1, how="all")
-        part = pd.concat([part, part.agg(["mean", "median"])]) if part.size else part
-        click.echo(f"\n{field}\n{part.round(3 if field == 'log-loss' else 2).to_string()}")
+    report(measure, learners or LEARNERS, sized(groups[tuning], ["iris"]), out)
 
 
 if __name__ == "__main__":

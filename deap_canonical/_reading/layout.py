@@ -8,7 +8,7 @@ from .phrases import Line
 from .spelling import Phrase
 
 _WIDTH = 96
-_WIDEST_ALIGNED = 60
+_WIDEST_ALIGNED, _LONG = 60, 30
 _INDENT = " " * 5
 _DEEPEST = 8
 
@@ -29,13 +29,20 @@ def as_text(lines: Sequence[Line], text: Spell, notes: Sequence[str]) -> str:
 def _rows(lines: Sequence[Line], text: Spell, indent: str, depth: int) -> list[_Row]:
     conditions = [text(line.condition) for line in lines if line.condition]
     heads = [f"{'ELIF' if i else 'IF':4} {condition}" for i, condition in enumerate(conditions)]
-    width = _width(heads)
+    outcomes = [text(line.outcome) for line in lines if not line.inner]
+    width, longest = _width(heads), max(map(len, outcomes), default=0)
+    # Long outcomes, such as formulas, go below their conditions.
+    are_below = longest > _LONG and len(indent) + width + longest > _WIDTH - _LONG
+    width = 0 if are_below else width
     heads = [f"{head:{width}} THEN" for head in heads]
     heads.append(f"{'ELSE':{width + 5}}" if heads else "ALWAYS")
     rows: list[_Row] = []
     for head, line in zip(heads, lines):
         if line.inner:
             rows += _broken(head, "", indent) + _rows(line.inner, text, indent + _INDENT, depth + 1)
+        elif are_below and not _holds_rules(line.outcome, _DEEPEST - depth):
+            rows += _broken(head, line.remark, indent)
+            rows += _broken(text(line.outcome), "", indent + _INDENT)
         else:
             rows += _with_outcome(head, line.outcome, line.remark, text, indent, depth)
     return rows
@@ -83,11 +90,11 @@ def _broken(row: str, remark: str, indent: str) -> list[_Row]:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Break before "or" if that is enough, else before "and", else at any space."""
+    """Break before "or" if that is enough, else before "and", else before a sign, else at any space."""
     if len(text) <= width:
         return [text]
     pieces = [text]
-    for joint in (r" (?=or |xor |THEN)", r" (?=and )|(?<=,) ", " "):
+    for joint in (r" (?=or |xor |THEN)", r" (?=and )|(?<=,) ", r" (?=[-+] )", " "):
         outside_quotes = re.compile(rf"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|({joint})""")
         finer = []
         for piece in pieces:

@@ -3,14 +3,17 @@
 import functools
 import html
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from typing import Any, NamedTuple, TypeVar
 
 from deap import gp
 
+from .._logic.effects import FUNCTION
 from .._logic.grammar import Grammar
 from .._logic.logic import Logic, readings_of
 from .._logic.parts import Subtree, unfold
 from .._logic.readings import READ
+from .._logic.tracing import Term
 from .._minimize.intervals import LacksNan
 from .._minimize.shortest_list import Shortened, count_tests, shortest_list
 from .._minimize.simplify import simplified_parts, simplify
@@ -23,6 +26,7 @@ from .notes import NO_NAN, ONLY_ON_CASES, ROUNDED, TOO_LARGE, held_back, not_cou
 from .phrases import Line, Phraser
 from .python import Program, program_of
 from .spelling import Phrase
+from .sql import Sql
 from .text import Text
 
 
@@ -38,10 +42,19 @@ class Rule(NamedTuple):
 
 
 class Exact(NamedTuple):
-    """What the exports are made from: lines that hold for NaN and keep every digit."""
+    """What the exports are made from: lines that hold for NaN and keep every digit.
+
+    ``terms`` tells what each primitive computes, where tracing has shown that.
+    """
 
     lines: Sequence[Line]
     program: Program
+    terms: dict[str, Term]
+
+
+def terms_of(grammar: Grammar) -> dict[str, Term]:
+    meanings = [each for each in grammar.survey.meanings if each.mark == FUNCTION]
+    return {each.node.name: each.term for each in meanings if each.term}
 
 
 class Rules(str):
@@ -60,6 +73,31 @@ class Rules(str):
         become keyword parameters. Raises ValueError if the tree cannot be written.
         """
         return self._exact.program.source(name)
+
+    def to_sql(self) -> str:
+        """One ``CASE`` expression, in which NULL stands for NaN.
+
+        Raises ValueError if the tree has more than logic, comparisons, ``+``, ``-`` and ``*``.
+        """
+        return Sql().case(self._exact.lines)
+
+    def to_sympy(self, **functions: Callable[..., Any]) -> Any:
+        """A ``Piecewise`` or one formula, for inputs that are not missing. Needs sympy.
+
+        A primitive that is not understood stays a function of its name, unless a keyword gives
+        its meaning, as in ``to_sympy(protected_div=lambda a, b: a / b)``.
+        """
+        if not find_spec("sympy"):
+            raise ImportError("to_sympy needs sympy: install the 'sympy' extra")
+        from .symbolic import Symbolic
+
+        return Symbolic(self._text, self._exact.terms, functions).piecewise(self._exact.lines)
+
+    def to_frame(self) -> Any:
+        """The ``rows`` as a pandas DataFrame."""
+        import pandas
+
+        return pandas.DataFrame(self.rows).fillna({"condition": "otherwise"}).rename_axis("rule")
 
     def to_dot(self) -> str:
         """The rules as a Graphviz graph."""
@@ -145,6 +183,7 @@ def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
     notes = [TOO_LARGE] * found.is_too_large + [ONLY_ON_CASES] * bool(grammar.cases)
     notes += [NO_NAN] * (found.ignores_nan or phraser.ignores_nan) + [ROUNDED] * phraser.rounds
     notes += held_back(tree, readings, grammar, is_trivial=_length(found) == (0, 0))
+    notes += text.notes_on(unfold([part for each in found.rules.subtrees() for part in each]))
     if inputs and lines[0].decided is None:
         tests = unfold([part for test in found.rules.tests() for part in test.subtree])
         notes += not_counted([part for part in tests if not part.acts], unit)
@@ -156,7 +195,11 @@ def rules(tree: gp.PrimitiveTree, *, logic: Logic) -> Rules:
         exact_lines = Phraser(grammar, is_exact=True).lines(listing)
         short = (lambda: tree) if on_cases.cases else (lambda: simplify(tree, logic=logic))
         remark = ONLY_ON_CASES if grammar.cases else ""
-        return Exact(exact_lines, program_of(listing, exact_lines, tree, short, grammar, remark))
+        return Exact(
+            exact_lines,
+            program_of(listing, exact_lines, tree, short, grammar, remark),
+            terms_of(grammar),
+        )
 
     return listing_of(Rules, lines, text, notes, make_exact)
 

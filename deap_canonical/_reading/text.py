@@ -1,10 +1,12 @@
 """Phrases as text for people."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._logic.comparisons import ALWAYS, SIGNS, UNORDERED, mirrored
+from .._logic.parts import Part
 from .spelling import Phrase, Spelling
 
 # How tightly each kind of expression binds.
@@ -24,6 +26,14 @@ class Words(NamedTuple):
 class Text(Spelling[Words]):
     def text(self, phrase: Phrase) -> str:
         return self.spell(phrase).text
+
+    def notes_on(self, parts: Sequence[Part]) -> list[str]:
+        """What the text of these nodes leaves unsaid."""
+        return []
+
+    def own_name(self, name: str) -> str:
+        """What the user calls an input."""
+        return name
 
     def name(self, name: str) -> Words:
         return Words(name)

@@ -69,25 +69,29 @@ class Formulas(Squares):
             total = self._sums_read.keep(outcome, Sum(usable, constant), 100 * len(outcome))
         return total
 
-    def fitted(self, rows: int, start: Sequence[Subtree], offered: Sequence[Subtree]) -> Formula:
-        """The best formula for some rows, found from the ``start`` terms among those and more."""
-        key = rows, len(start), *start, *offered
+    def fitted(
+        self, rows: int, start: Sequence[Subtree], offered: Sequence[Subtree], multiple: float = 1
+    ) -> Formula:
+        """The best formula for some rows, of these terms, at a ``multiple`` of their prices."""
+        key = rows, multiple, len(start), *start, *offered
         formula = self._formulas.get(key)
         if formula is None:
             places = np.flatnonzero(unpack(rows or self.evidence.everything, self._count))
             if len(places) > _MOST_ROWS and len(offered) > 2 * len(start):
                 some = places[:: math.ceil(len(places) / _MOST_ROWS)]
-                start, offered = self._fit(some, start, offered).terms, ()
-            formula = self._fit(places, start, offered)
+                start, offered = self._fit(some, start, offered, multiple).terms, ()
+            formula = self._fit(places, start, offered, multiple)
             self._formulas.keep(key, formula, self.evidence.mask_bytes + 8 * len(key))
         return formula
 
-    def _fit(self, places: Column, start: Sequence[Subtree], offered: Sequence[Subtree]) -> Formula:
+    def _fit(
+        self, places: Column, start: Sequence[Subtree], offered: Sequence[Subtree], multiple: float
+    ) -> Formula:
         pool = {term: self.terms.values(term) for term in (*start, *offered)}
         terms = [term for term, values in pool.items() if len(values)]
         block = np.array([*(pool[term][places] for term in terms), self._targets[places]])
         prices, noise = self._prices(terms, len(places))
-        found = fit(block, self._weights[places], len(start), prices, noise)
+        found = fit(block, self._weights[places], len(start), multiple * prices, noise)
         coefficients = dict(zip([terms[at] for at in found.chosen], found.coefficients))
         total = Sum(
             {term: coefficients[term] for term in sorted(coefficients, key=term_order)},

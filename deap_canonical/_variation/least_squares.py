@@ -14,8 +14,8 @@ MOST_TERMS = 10
 _COLLINEAR = 1e-7
 # Below this share of the targets' variance, a loss is rounding.
 EXACT = 1e-13
-# What a constant must win, and what rounding one number may lose, in prices of a term.
-_CONSTANT_PRICE, _ROUNDING_PRICE = 0.3, 0.01
+# In a row's mean loss: what a constant must win, and what rounding one number may lose.
+_CONSTANT_PRICE, _ROUNDING_PRICE = 3, 0.1
 
 
 class Fit(NamedTuple):
@@ -49,17 +49,17 @@ def fit(block: Floats, weights: Floats, start: int, prices: Floats, noise: float
     most = min(MOST_TERMS, 1 + count // 3) if squares[-1] else 0
     chosen = np.flatnonzero(_stepwise(gram, is_usable, start, prices, floor, most))
     loss = max(gram[-1, -1], 0) * squares[-1]
-    price = prices.min(initial=1) * (loss + floor * squares[-1])
+    mean_loss = (loss + EXACT * squares[-1]) / total
 
     slopes, centres = gram[chosen, -1] * scales[-1] / scales[chosen], means[chosen]
     constant, spreads = means[-1] - slopes @ centres, squares[chosen]
     # How the slopes would have to turn, for the formula to do without a constant.
     turn = -gram[chosen][:, chosen] @ (centres / scales[chosen]) / scales[chosen]
     variance = 1 / total + turn @ centres
-    has_constant = not len(chosen) or constant**2 > _CONSTANT_PRICE * price * variance
+    has_constant = not len(chosen) or constant**2 > _CONSTANT_PRICE * mean_loss * variance
     if not has_constant:
         slopes, spreads = slopes + turn * constant / variance, spreads + total * centres**2
-    slack = _ROUNDING_PRICE * price
+    slack = _ROUNDING_PRICE * mean_loss
     short = [
         _short(slope, slack / spread) for slope, spread in zip(slopes.tolist(), spreads.tolist())
     ]

@@ -55,7 +55,7 @@ class Terms:
         return self.bank
 
     def of_few_functions(self, rng: Rng) -> list[Subtree]:
-        """Terms of a few of the set's functions. Among all, look-alikes would hide the true ones."""
+        """Terms of a few functions. Among all of them, look-alikes would hide the true ones."""
         return self.bank
 
     def _run(self, term: Subtree) -> Floats:

@@ -7,8 +7,9 @@ if not find_spec("sklearn"):
 
 from ._classifier import RuleListClassifier
 from ._listing import TableRules
+from ._regressor import RuleListRegressor
 
-__all__ = ["RuleListClassifier", "TableRules"]
+__all__ = ["RuleListClassifier", "RuleListRegressor", "TableRules"]
 
 # Pickles then hold the public name, whatever becomes of the modules behind it.
-RuleListClassifier.__module__ = __name__
+RuleListClassifier.__module__ = RuleListRegressor.__module__ = __name__

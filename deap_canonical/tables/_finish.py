@@ -14,6 +14,8 @@ from ._language import Language, as_bound
 from ._model import Rows, carried_over
 
 _CALENDAR_UNITS, _CLOCK_UNITS = ("Y", "M"), ("D", "h", "m", "s", "ms", "us")
+# A result may leave the range of its rule's rows by up to this share of it.
+_MARGIN = 0.1
 
 
 def tidied(rules: RuleList, language: Language) -> RuleList:
@@ -45,6 +47,17 @@ def rounded(rules: RuleList, sample: Rows) -> RuleList:
                     tests[index] = language.bound(column, cut, is_upper, or_missing)
         result.append(Rule(tests, rule.outcome))
     return RuleList(result, rules.default)
+
+
+def bounds_around(targets: Values) -> tuple[float, float]:
+    """Short numbers a little outside their range, but not past zero."""
+    low, high = float(targets.min()), float(targets.max())
+    if low == high:
+        return low, high
+    margin = _MARGIN * (high - low)
+    below = shortest_between(low - margin, low, low)
+    above = shortest_between(high, high + margin, high)
+    return max(below, 0.0) if low >= 0 else below, min(above, 0.0) if high <= 0 else above
 
 
 def _short(cut: float, values: Values, column: Column) -> float:

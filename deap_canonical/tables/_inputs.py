@@ -84,6 +84,26 @@ def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return np.asarray(classes, y.dtype), numbers
 
 
+def read_numbers(y: Any, rows: int) -> NDArray[np.float64]:
+    if y is None:
+        raise ValueError("a rule list requires y to be passed, but the target y is None")
+    y = column_or_1d(np.asarray(y), warn=True)
+    if len(y) != rows:
+        raise ValueError(f"y has {len(y):,} values, but X has {rows:,} rows")
+    if missing := int(pd.isna(y).sum()):
+        raise ValueError(f"y contains NaN: {missing:,} rows lack a value; leave those rows out")
+    kind = pd.api.types.infer_dtype(y)
+    if kind not in ("integer", "floating", "mixed-integer-float", "decimal", "boolean"):
+        raise ValueError(
+            f"y must hold numbers, but its kind is {kind!r}: convert it with pd.to_numeric, or "
+            "use RuleListClassifier for labels"
+        )
+    numbers = y.astype(float)
+    if np.abs(numbers).max() > 1e100:
+        raise ValueError("y contains infinity or a value past 1e100; leave those rows out")
+    return numbers
+
+
 def places_among(classes: NDArray[Any], y: Any, rows: int) -> NDArray[np.intp]:
     """The number of each row's class, or one past the last if its label is new or not given."""
     if y is None:

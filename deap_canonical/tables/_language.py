@@ -2,6 +2,7 @@
 
 import keyword
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,10 +12,11 @@ from deap import gp
 from .._logic.gates import OR as OR_ROLE
 from .._logic.logic import Logic, grammar_of
 from .._logic.parts import Subtree
+from .._logic.sums import Sum, Sums
 from .._rules.rule_list import RuleList, Test
 from .._rules.syntax import Syntax
 from ._columns import Column
-from ._spelling import ColumnText
+from ._spelling import FILLED, WITHIN, ColumnText
 
 
 class Input:
@@ -50,9 +52,17 @@ def where_objects(test: Any, then: Any, otherwise: Any) -> Any:
     return np.where(test, np.array(then, object), np.array(otherwise, object))
 
 
+def filled(column: Any, value: float) -> Any:
+    return np.where(column != column, value, np.asarray(column, float))
+
+
+def within(result: Any, low: float, high: float) -> Any:
+    """Even NaN, as of two infinite terms, ends up within."""
+    return np.fmax(np.fmin(result, high), low)
+
+
 AT_MOST, ABOVE, EQUAL, MISSING = "is_at_most", "is_above", "is_equal", "is_missing"
 _PRIMITIVES = [
-    (np.where, [bool, Label, Label], Label, "if_"),
     (np.logical_and, [bool, bool], bool, "and_"),
     (np.logical_or, [bool, bool], bool, "or_"),
     (np.logical_not, [bool], bool, "not_"),
@@ -61,13 +71,24 @@ _PRIMITIVES = [
     (np.equal, [Categorical, Category], bool, EQUAL),
     (is_missing, [Input], bool, MISSING),
 ]
+_FORMULAS = [
+    (operator.add, [float, float], float),
+    (operator.mul, [float, float], float),
+    (filled, [Ordered, Cut], float, FILLED),
+    (within, [float, Cut, Cut], float, WITHIN),
+]
 
 
 def primitive_set(columns: Sequence[Column], labels: Sequence[Any]) -> gp.PrimitiveSetTyped:
-    """An argument for each column, which has the column's name if Python allows that."""
+    """An argument for each column, which has the column's name if Python allows that.
+
+    Without labels, it gives numbers.
+    """
     types = [Ordered if column.is_ordered else Categorical for column in columns]
-    pset = gp.PrimitiveSetTyped("TABLE", types, Label)
-    for primitive in _PRIMITIVES:
+    result = Label if labels else float
+    pset = gp.PrimitiveSetTyped("TABLE", types, result)
+    pset.addPrimitive(np.where, [bool, result, result], result, "if_")
+    for primitive in _PRIMITIVES + ([] if labels else _FORMULAS):
         pset.addPrimitive(*primitive)
     pset.context["inf"] = math.inf  # which a category may be
     for argument, column in zip(pset.arguments[:], columns):
@@ -80,7 +101,7 @@ def primitive_set(columns: Sequence[Column], labels: Sequence[Any]) -> gp.Primit
     for label in labels:
         pset.addTerminal(label, Label)
     pset.mapping.update(taken)  # a label may be spelled like a column
-    pset.text = ColumnText(dict(zip(pset.arguments, columns)))
+    pset.text = ColumnText(dict(zip(pset.arguments, columns)), gives_numbers=not labels)
     return pset
 
 
@@ -91,12 +112,12 @@ def count_tests(tree: gp.PrimitiveTree) -> int:
 
 
 class Language:
-    """Makes the tests of a table's rules. ``labels`` has an outcome for each class."""
+    """Makes the tests and formulas of a table's rules. ``labels`` has an outcome for each class."""
 
     def __init__(self, columns: Sequence[Column], labels: Sequence[Any]) -> None:
         self.columns, self.pset = columns, primitive_set(columns, labels)
         self.grammar = grammar = grammar_of(Logic(self.pset))
-        self.syntax = grammar.tool(Syntax, Label)
+        self.syntax = grammar.tool(Syntax, self.pset.ret)
         self.column_of = dict(zip(self.pset.arguments, columns))
         self.labels: list[Subtree] = [(grammar.part(node),) for node in self.pset.terminals[Label]]
         self._inputs = {self.column_of[part.text]: part for part in grammar.inputs}
@@ -116,6 +137,23 @@ class Language:
 
     def any_of(self, tests: Sequence[Test]) -> Test:
         return self.syntax.conditions.join(OR_ROLE, tests)
+
+    def term(self, column: Column, fill: float) -> Subtree:
+        """A column in a formula, where ``fill`` stands for a missing value."""
+        return self._primitives[FILLED], self._inputs[column], self.grammar.constant(fill, Cut)
+
+    def formula(self, total: Sum, low: float, high: float) -> Subtree:
+        """An outcome that is kept within these bounds."""
+        written = self.grammar.tool(Sums, float).write(total)
+        bounds = [self.grammar.constant(bound, Cut) for bound in (low, high)]
+        return (self._primitives[WITHIN], *written, *bounds) if total.terms else written
+
+    def as_formula(self, outcome: Subtree) -> tuple[Sum, float, float]:
+        """The arguments of ``formula``."""
+        read = self.grammar.tool(Sums, float).read
+        if outcome[0].text != WITHIN:
+            return read(outcome), -math.inf, math.inf
+        return read(outcome[1:-2]), outcome[-2].value, outcome[-1].value
 
     def column(self, test: Test) -> Column:
         return next(self.column_of[part.text] for part in test.subtree if part.is_input)
@@ -137,5 +175,5 @@ def categories_in(test: Test) -> list[Any]:
 
 
 def size_of(rules: RuleList) -> int:
-    """Its tests: each end of a range, and each category of a set, is one."""
-    return sum(part.is_input for test in rules.tests() for part in test.subtree)
+    """Its mentions of a column: each end of a range, and each category of a set, is one."""
+    return sum(part.is_input for subtree in rules.subtrees() for part in subtree)

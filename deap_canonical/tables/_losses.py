@@ -10,6 +10,7 @@ from .._rules.rule_list import RuleList
 from .._rules.syntax import Syntax
 from .._variation.chance import Rng
 from .._variation.goals import Floats, Squares
+from ._climb import Judged
 from ._sample import Sample
 
 # What a rule pays for each class that it has rows of, since chance alone makes their shares differ.
@@ -49,10 +50,11 @@ class Shares(Squares):
         """With the best outcome for each rule's rows."""
         return rules.with_outcomes([*map(self.best_outcome, self._decided(rules))])
 
-    def least_total(self, rules: RuleList) -> float:
-        """The loss of the refitted list, which needs only each rule's sums."""
+    def judged(self, rules: RuleList, multiple: float, most: int) -> Judged:
+        """The loss of the refitted list needs only each rule's sums."""
         sums = np.array([self._class_sums(rows) for rows in self._decided(rules) if rows])
-        return max(self._total_of(sums), 0)
+        size = sum([len(rule.tests) for rule in rules.rules])
+        return Judged(rules, size, max(self._total_of(sums), 0))
 
     def _total_of(self, sums: Floats) -> float:
         return self._all_squares - float(np.square(sums).sum(axis=1) @ (1 / sums.sum(axis=1)))

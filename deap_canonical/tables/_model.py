@@ -1,7 +1,8 @@
 """A fitted list of rules, and the rows of a table that it decides."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,30 +17,43 @@ from .._variation.goals import Floats
 from ._columns import Column
 from ._language import Language, as_bound, categories_in, size_of
 
+# For a list of formulas, the columns of ``rows``: the weights' sum, the targets' mean and their
+# squared distance from it, and the squared error.
+WEIGHT, MEAN, SPREAD, ERROR = range(4)
 
-class Model(NamedTuple):
-    """The other fields have an entry for each rule, and one for the default.
 
-    ``labels`` has the number of its class. By class, ``rows`` has the summed weights of the
-    training rows that it decided, and ``shares`` its probabilities.
-    """
+@dataclass(frozen=True)
+class Model:
+    """``rows`` sums up the training rows of each rule, and of the default."""
 
     rules: RuleList
-    labels: list[int]
     rows: Floats
-    shares: Floats
 
     @property
     def size(self) -> int:
         return size_of(self.rules)
 
     def tested(self, language: Language) -> dict[Column, list[Any]]:
-        """The columns that it tests, in the table's order, with the categories that it names."""
+        """The columns that it uses, in the table's order, with the categories that it names."""
         found: dict[Column, list[Any]] = {}
         for test in self.rules.tests():
             named = [] if as_bound(test) else categories_in(test)
             found.setdefault(language.column(test), []).extend(v for v in named if v is not None)
+        for part in (part for outcome in self.rules.outcomes() for part in outcome):
+            if part.is_input:
+                found.setdefault(language.column_of[part.text], [])
         return {column: list(dict.fromkeys(found[column])) for column in sorted(found)}
+
+
+@dataclass(frozen=True)
+class ClassModel(Model):
+    """For each rule, ``labels`` has the number of its class.
+
+    By class, ``rows`` has the summed weights of its rows, and ``shares`` its probabilities.
+    """
+
+    labels: list[int]
+    shares: Floats
 
 
 class Rows(Inputs):
@@ -67,6 +81,25 @@ class Rows(Inputs):
         for index, rows in enumerate(self.evidence.decided(rules, self.everything)[:-1]):
             found[unpack(rows, self.count)] = index
         return found
+
+    def results(self, rules: RuleList) -> Floats:
+        """For each row, the number that its rule gives."""
+        found = np.empty(self.count)
+        for outcome, rows in zip(rules.outcomes(), self.evidence.decided(rules, self.everything)):
+            with np.errstate(all="ignore"):
+                np.copyto(found, self.values(outcome), where=unpack(rows, self.count))
+        return found
+
+    def summed(self, rules: RuleList, y: Floats, weights: Floats) -> Floats:
+        """The ``rows`` of a list of formulas."""
+        deciders = self.deciders(rules)
+
+        def sums(values: Any) -> Any:
+            return np.bincount(deciders, weights * values, len(rules.rules) + 1)
+
+        means = sums(y) / np.where(totals := sums(1), totals, 1)
+        squares = [sums(np.square(y - each)) for each in (means[deciders], self.results(rules))]
+        return np.transpose([totals, means, *squares])
 
     def counted(
         self, rules: RuleList, labels: NDArray[np.intp], classes: int, weights: Floats

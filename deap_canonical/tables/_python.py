@@ -11,8 +11,8 @@ from .._reading.python import Program
 from . import _readers
 from ._columns import TIMES, Column
 from ._language import Language
-from ._model import Model
-from ._spelling import ColumnCode
+from ._model import ClassModel, Model
+from ._spelling import FILLED, ColumnCode
 
 _HEAD = '''\
 """A list of rules. The first one that applies to a row decides it."""
@@ -25,13 +25,7 @@ import numpy as np
 import pandas as pd
 
 COLUMNS = [{names}]
-CLASSES = np.array([{classes}]{dtype})
-# For each rule: the number of its class, and the probability of each class.
-LABELS = np.array({labels})
-PROBABILITIES = np.array([
-{shares}
-])
-
+{classes}
 
 {readers}
 
@@ -44,12 +38,31 @@ def apply(table):
 {rules}
     ]
     return np.argmax(rules, axis=0)
+'''
+_CLASSES = '''\
+CLASSES = np.array([{classes}]{dtype})
+# For each rule: the number of its class, and the probability of each class.
+LABELS = np.array({labels})
+PROBABILITIES = np.array([
+{shares}
+])
 
 
 def predict_proba(table):
     """For each row, the probability of each of the CLASSES."""
-    return PROBABILITIES[apply(table)]'''
-_BODY = '"""The label of each row of a DataFrame."""\nreturn CLASSES[LABELS[apply(table)]]'
+    return PROBABILITIES[apply(table)]
+'''
+_LABEL = '"""The label of each row of a DataFrame."""\nreturn CLASSES[LABELS[apply(table)]]'
+_NUMBER = '''\
+"""The result for each row of a DataFrame."""
+table = as_frame(table, COLUMNS)
+{columns}
+with np.errstate(all="ignore"):
+    results = [
+{results}
+    ]
+rules = apply(table)
+return np.select([rules == rule for rule in range(len(results))], results)'''
 _TAKEN = {"COLUMNS", "CLASSES", "LABELS", "PROBABILITIES", "apply", "predict_proba"}
 
 
@@ -65,24 +78,39 @@ def program(
             f"# {language.pset.text.text(line.condition)}",
             f"{python.spell(line.condition)},",
         ]
-    columns = [python.reading(column, named, by_name) for column, named in tested.items()]
-    classes = [label.value for (label,) in language.labels]
+    in_tests = {language.column(test) for test in model.rules.tests()}
+    readings = {column: python.reading(column, named, by_name) for column, named in tested.items()}
+    if isinstance(model, ClassModel):
+        classes, body = _classes(model, language, python), _LABEL
+    else:
+        parts = [part for outcome in model.rules.outcomes() for part in outcome]
+        in_formulas = sorted({language.column_of[part.text] for part in parts if part.is_input})
+        results = "\n".join(f"        {python.spell(line.outcome)}," for line in lines)
+        columns = "\n".join(readings[column] for column in in_formulas)
+        classes, body = "", _NUMBER.format(columns=columns, results=results)
     plain_names = [c.name if type(c.name) is int else str(c.name) for c in sorted(language.columns)]
     head = _HEAD.format(
         names=python.listed(plain_names),
-        classes=python.listed(classes),
-        dtype=", object" if len(set(map(type, classes))) > 1 else "",
-        labels=model.labels,
-        shares="\n".join(f"    {each}," for each in model.shares.tolist()),
+        classes=classes,
         readers="\n\n".join(
             [as_frame or inspect.getsource(_readers.as_frame), *_sources(tested)]
         ).strip(),
-        columns=textwrap.indent("\n".join(columns), " " * 4),
+        columns="\n".join(f"    {readings[column]}" for column in sorted(in_tests)),
         rules=textwrap.indent("\n".join([*rules, "np.ones(len(table), bool),"]), " " * 8),
         imports="".join(f"import {name}\n" for name in sorted(python.imports)),
     )
     taken = frozenset({*_TAKEN, *vars(_readers), *python.imports})
-    return Program(head, ("table",), body=_BODY, taken=taken, usual_name="predict")
+    return Program(head.rstrip(), ("table",), body=body, taken=taken, usual_name="predict")
+
+
+def _classes(model: ClassModel, language: Language, python: "_ColumnPython") -> str:
+    classes = [label.value for (label,) in language.labels]
+    return _CLASSES.format(
+        classes=python.listed(classes),
+        dtype=", object" if len(set(map(type, classes))) > 1 else "",
+        labels=model.labels,
+        shares="\n".join(f"    {each}," for each in model.shares.tolist()),
+    )
 
 
 def _sources(tested: Mapping[Column, Any]) -> list[str]:
@@ -122,6 +150,15 @@ class _ColumnPython(ColumnCode):
 
     def constant(self, value: Any, beside: str | None) -> str:
         return literal_source(value, self.imports)
+
+    def call(self, name: str, *operands: str) -> str:
+        if name == FILLED:
+            return "{}.astype(float).fillna({})".format(*operands)
+        return "np.fmax(np.fmin({0}, {2}), {1})".format(*operands)
+
+    def operator(self, name: str, sign: str, is_numpys: bool, left: str, right: str) -> str:
+        """A formula is a sum of products, from left to right, and so needs no brackets."""
+        return f"{left} {sign} {right}"
 
     def among(self, truth: bool, with_missing: bool, operand: str, *values: str) -> str:
         found = f"{operand}.isin([{', '.join(values)}])"

@@ -21,7 +21,8 @@ _ROWS_OF_A_CATEGORY = 5
 
 
 class Sample(NamedTuple):
-    """``values`` has an array for each column, and ``targets`` the classes' shares in each row.
+    """``values`` has an array for each column, and ``targets`` a row for each: its number, or its
+    classes' shares.
 
     A weight of 1 is as much evidence as one real row.
     """
@@ -44,22 +45,26 @@ class Sample(NamedTuple):
 
 
 def draw_sample(
-    table: pd.DataFrame, columns: Sequence[Column], labels: NDArray[np.intp], weights: Floats
+    table: pd.DataFrame, columns: Sequence[Column], y: Values, weights: Floats
 ) -> tuple[Sample, Floats]:
     """The same sample for any order of the rows, and for a weight of 2 as for a repeated row.
 
+    ``y`` has floats, or the numbers of classes.
     Of a large table, it has more of the rarer classes' rows, which shifts all odds alike. The
     second result has the share of each class that is in it.
     """
+    is_numeric = y.dtype.kind == "f"
+    labels = np.zeros(len(y), np.intp) if is_numeric else y
     classes = int(labels.max()) + 1
-    rows, totals, counts = _different_rows(table, columns, labels, weights)
+    rows, totals, counts = _different_rows(table, columns, y, labels, weights)
     counts = totals if (weights == weights.round()).all() else counts
     room = min(MOST_ROWS, _MOST_CELLS // (len(columns) + classes))
     chances = _chances(np.bincount(labels[rows], counts), room)
     repeats = np.diff(np.floor((counts * chances[labels[rows]]).cumsum() + 0.5), prepend=0)
     drawn = np.repeat(np.arange(len(rows)), repeats.astype(int))
     values = [_telling(column, column.values(table)[rows], counts)[drawn] for column in columns]
-    sample = Sample(values, np.eye(classes)[labels[rows[drawn]]], (totals / counts)[drawn])
+    targets = y[rows[drawn], None] if is_numeric else np.eye(classes)[y[rows[drawn]]]
+    sample = Sample(values, targets, (totals / counts)[drawn])
     # However much a row weighs, it was seen only once.
     losses = sample.losses(sample.shares)
     scale = losses.sum() / (losses @ sample.weights) if losses.any() else 1
@@ -67,10 +72,14 @@ def draw_sample(
 
 
 def _different_rows(
-    table: pd.DataFrame, columns: Sequence[Column], labels: NDArray[np.intp], weights: Floats
+    table: pd.DataFrame,
+    columns: Sequence[Column],
+    y: Values,
+    labels: NDArray[np.intp],
+    weights: Floats,
 ) -> tuple[NDArray[np.intp], Values, Values]:
     """One of each, by class and then in an order that their cells give; its weight and copies."""
-    hashes = pd.util.hash_array(labels)
+    hashes = pd.util.hash_array(y)
     for column in columns:
         values = column.values(table)
         values = values.astype(float) if column.is_ordered else values

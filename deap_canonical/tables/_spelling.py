@@ -1,27 +1,53 @@
 """Phrases about a table's columns: as text, and what the exports have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._logic.comparisons import ALWAYS, EQUAL, SIGNS, UNORDERED
+from .._logic.parts import Part
 from .._reading.spelling import Spelling
-from .._reading.text import Text, Words
+from .._reading.text import XOR, Text, Words
 from ._columns import DATES, TIME, TIMES, UTC_DATE, Column, date_text, duration_text
 
+# The primitives of formulas that have their own spellings.
+FILLED, WITHIN = "filled", "within"
 _KEYWORDS = {"and", "or", "in", "is", "not", "missing", "IF", "THEN"}
 
 
 class ColumnText(Text):
     """``columns`` has the column for each of the set's arguments."""
 
-    def __init__(self, columns: Mapping[str, Column]) -> None:
-        self._columns = columns
+    def __init__(self, columns: Mapping[str, Column], gives_numbers: bool) -> None:
+        self._columns, self._gives_numbers = columns, gives_numbers
+
+    def notes_on(self, parts: Sequence[Part]) -> list[str]:
+        terms = [
+            parts[at + 1 : at + 3]
+            for at, part in enumerate(parts)
+            if part.arity and part.text == FILLED
+        ]
+        fills = [
+            f"{self.name(x.text).text} as {self.constant(fill.value, None).text}"
+            for x, fill in terms
+        ]
+        return [f"If they are missing, formulas take {', '.join(dict.fromkeys(fills))}."] * bool(
+            fills
+        )
+
+    def own_name(self, name: str) -> str:
+        return str(self._columns[name].name)
+
+    def call(self, name: str, *operands: Words) -> Words:
+        if name == WITHIN:
+            return Words("{}, within {} to {}".format(*(each.text for each in operands)), XOR)
+        return operands[0] if name == FILLED else super().call(name, *operands)
 
     def name(self, name: str) -> Words:
         """A column's own name, in backticks if it could be read as part of the rule."""
-        name = str(self._columns[name].name)
+        name = self.own_name(name)
         words = name.split(" ")
-        is_simple = all(words) and all(c.isalnum() or c in " _-./%()" for c in name)
+        marks = "_.%" if self._gives_numbers else " _-./%()"  # others would pass for arithmetic
+        is_simple = all(words) and all(c.isalnum() or c in marks for c in name)
         if is_simple and _KEYWORDS.isdisjoint(words) and name[0].isalpha():
             return Words(name)
         escaped = "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)
@@ -29,6 +55,8 @@ class ColumnText(Text):
 
     def constant(self, value: Any, beside: str | None) -> Words:
         column = self._columns[beside] if beside else None
+        if not column and type(value) is float and self._gives_numbers:
+            return Words(str(value).removesuffix(".0"))
         if not column or not column.is_ordered:
             return super().constant(value, beside)
         if column.kind in DATES:

@@ -1,12 +1,12 @@
 """A fitted list as an SQL query."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from .._reading.phrases import Line
+from .._reading.sql import Sql, literal, quoted
 from ._columns import (
     DATE,
     DATES,
@@ -20,15 +20,17 @@ from ._columns import (
     microseconds_of,
 )
 from ._language import Language
-from ._model import Model
-from ._spelling import ColumnCode
+from ._model import ClassModel, Model
+from ._spelling import FILLED, ColumnCode
 
 DIALECTS = ("standard", "sqlite")
 _TYPES = {DATE: "TIMESTAMP", UTC_DATE: "TIMESTAMP WITH TIME ZONE", TIME: "TIME"}
 
 
-def query(lines: Sequence[Line], model: Model, language: Language, table: str, dialect: str) -> str:
-    """The table's columns, and then each row's rule, label and probabilities."""
+def query(
+    lines: Sequence[Line], model: Model, language: Language, table: str | None, dialect: str
+) -> str:
+    """The table's columns, and then each row's rule, prediction and any probabilities."""
     if dialect not in DIALECTS:
         raise ValueError(f"dialect must be 'standard' or 'sqlite', got {dialect!r}")
     taken = [str(column.name).lower() for column in language.columns]
@@ -40,57 +42,41 @@ def query(lines: Sequence[Line], model: Model, language: Language, table: str, d
         while name.lower() in taken:
             name += "_"
         taken.append(name.lower())
-        return _quoted(name, '"')
+        return quoted(name, '"')
 
-    sql = (_Sqlite if dialect == "sqlite" else _Sql)(language.column_of)
-    conditions = [sql.spell(line.condition) for line in lines if line.condition]
-    classes = [label.value for (label,) in language.labels]
-    spelled = classes if len(set(map(type, classes))) == 1 else [*map(str, classes)]
-    results = [
-        ("rule", range(len(lines))),
-        ("prediction", [spelled[each] for each in model.labels]),
-    ]
-    results += [(f"probability of {c}", each) for c, each in zip(classes, model.shares.T.tolist())]
+    # With its table, or SQLite would take a column that it lacks for a text.
+    sql = (_Sqlite if dialect == "sqlite" else _Sql)(language.column_of, "t." * (table is not None))
+    results: list[tuple[str, Sequence[Any]]] = [("rule", range(len(lines))), ("prediction", [])]
+    if isinstance(model, ClassModel):
+        classes = [label.value for (label,) in language.labels]
+        spelled = classes if len(set(map(type, classes))) == 1 else [*map(str, classes)]
+        results[1] = "prediction", [spelled[each] for each in model.labels]
+        results += zip([f"probability of {each}" for each in classes], model.shares.T.tolist())
     # Each result repeats the conditions: a name for the rule could be that of a column too.
-    chosen = ["t.*"]
-    for name, values in results:
-        *firsts, last = map(_literal, values)
-        cases = "".join(
-            f"    WHEN {test} THEN {value}\n" for test, value in zip(conditions, firsts)
-        )
-        choice = f"CASE\n{cases}    ELSE {last}\n  END" if cases else last
-        chosen.append(f"{choice} AS {new_name(name)}")
-    return "SELECT\n  " + ",\n  ".join(chosen) + "\nFROM " + _quoted(table, '"') + " AS t"
+    cases = [(name, sql.case(lines, [*map(literal, values)])) for name, values in results]
+    if table is None:
+        return cases[1][1]
+    chosen = ["t.*", *(f"{case} AS {new_name(name)}" for name, case in cases)]
+    return "SELECT\n" + ",\n".join(chosen) + "\nFROM " + quoted(table, '"') + " AS t"
 
 
-def _quoted(text: str, mark: str) -> str:
-    if "\0" in text:
-        raise ValueError(f"SQL cannot spell {text!r}, which holds a NUL character")
-    return mark + text.replace(mark, 2 * mark) + mark
+class _Sql(ColumnCode, Sql):
+    _LEAST, _GREATEST = "LEAST", "GREATEST"
 
+    def __init__(self, columns: Mapping[str, Column], prefix: str) -> None:
+        self._columns, self._prefix = columns, prefix
 
-def _literal(value: Any) -> str:
-    if isinstance(value, str):
-        return _quoted(value, "'")
-    if isinstance(value, float) and math.isinf(value):
-        return "9e999" if value > 0 else "-9e999"
-    text = str(value).upper()
-    # Without an exponent, a number of many digits would be rounded twice: first to a decimal.
-    return f"{text}E0" if isinstance(value, float) and len(text) > 15 and "E" not in text else text
-
-
-class _Sql(ColumnCode):
-    """A test that meets NULL is unknown, which a WHEN takes for false."""
-
-    def __init__(self, columns: Mapping[str, Column]) -> None:
-        self._columns = columns
+    def call(self, name: str, *operands: str) -> str:
+        if name == FILLED:
+            return "COALESCE(CAST({} AS DOUBLE PRECISION), {})".format(*operands)
+        result, low, high = operands
+        return f"{self._GREATEST}({self._LEAST}(COALESCE({result}, {high}), {high}), {low})"
 
     def name(self, name: str) -> str:
         column = self._columns[name]
         if column.kind == TEXT:
             raise ValueError(f"SQL has no type for {column.name!r}; fit with that column as text")
-        # With its table, or SQLite would take a column that it lacks for a text.
-        return self._as_kind("t." + _quoted(str(column.name), '"'), column)
+        return self._as_kind(self._prefix + quoted(str(column.name), '"'), column)
 
     def _as_kind(self, cells: str, column: Column) -> str:
         """A time may be stored as text."""
@@ -98,33 +84,21 @@ class _Sql(ColumnCode):
 
     def constant(self, value: Any, beside: str | None) -> str:
         kind = self._columns[beside].kind if beside else NUMBER
+        if not beside and "E" not in literal(value):
+            return f"{literal(value)}E0"  # a formula's number is a float, and no decimal
         if kind not in TIMES:
-            return _literal(value)
+            return literal(value)
         if kind == DURATION:
             return f"INTERVAL '{microseconds_of(value)} microseconds'"
         date, _, clock = _timestamp(value, "us").partition(" ")
         text = {TIME: clock, DATE: f"{date} {clock}", UTC_DATE: f"{date} {clock}+00:00"}[kind]
         return f"{_TYPES[kind]} '{text}'"
 
-    def among(self, truth: bool, with_missing: bool, operand: str, *values: str) -> str:
-        known = f"{operand} {'IN' if truth else 'NOT IN'} ({', '.join(values)})"
-        return self.any_of(known, self.missing(True, operand)) if truth == with_missing else known
-
-    def missing(self, truth: bool, operand: str) -> str:
-        return f"{operand} IS {'NULL' if truth else 'NOT NULL'}"
-
-    def negation(self, operand: str) -> str:
-        return f"({operand}) IS NOT TRUE"
-
-    def all_of(self, *operands: str) -> str:
-        return " AND ".join(operands)
-
-    def any_of(self, *operands: str) -> str:
-        return f"({' OR '.join(operands)})"
-
 
 class _Sqlite(_Sql):
     """SQLite keeps a time as text in one of several forms. strftime gives them one, in UTC."""
+
+    _LEAST, _GREATEST = "MIN", "MAX"
 
     def _as_kind(self, cells: str, column: Column) -> str:
         if column.kind == NUMBER:  # which would otherwise be compared as text, if it is stored so
@@ -137,11 +111,11 @@ class _Sqlite(_Sql):
     def constant(self, value: Any, beside: str | None) -> str:
         column = self._columns[beside] if beside else None
         if not column or column.kind not in (*DATES, TIME):
-            return _literal(value)
+            return literal(value)
         if microseconds_of(value) % 1000:
             raise ValueError(f"a test of {column.name!r} is finer than SQLite's milliseconds")
         text = _timestamp(value, "ms")
-        return _literal(text.partition(" ")[2] if column.kind == TIME else text)
+        return literal(text.partition(" ")[2] if column.kind == TIME else text)
 
 
 def _timestamp(days: float, unit: Any) -> str:

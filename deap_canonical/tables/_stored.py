@@ -1,14 +1,16 @@
-"""What a pickled classifier holds: lists, dicts, texts and numbers. Later releases must open it."""
+"""What a pickled estimator holds: lists, dicts, texts and numbers. Later releases must open it."""
 
 from typing import Any
 
 import numpy as np
 
+from .._logic.parts import Subtree
+from .._logic.sums import Sum
 from .._rules.rule_list import Rule, RuleList, Test
 from ._columns import Column, days_of
 from ._inputs import plain_labels
 from ._language import Language, as_bound, categories_in
-from ._model import Model
+from ._model import ClassModel, Model
 
 FORMAT = 2
 _ARRAYS = ("classes_", "feature_names_in_")
@@ -24,10 +26,11 @@ def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
             "arrays": {name: [array.tolist(), array.dtype.str] for name, array in arrays.items()},
             "columns": [column._asdict() for column in language.columns],
             "by_name": others.pop("_by_name"),
-            "only_labels": others.pop("_only_labels"),
             "lists": [_list_data(model, language) for model in others.pop("_models")],
             "chosen": others.pop("_chosen"),
         }
+        if language.labels:
+            state["only_labels"] = others.pop("_only_labels")
     return state
 
 
@@ -42,11 +45,13 @@ def from_state(state: dict[str, Any]) -> dict[str, Any]:
     if "lists" in state:
         columns = {fields["place"]: Column(**fields) for fields in state["columns"]}
         attributes |= {name: np.fromiter(*stored) for name, stored in state["arrays"].items()}
-        language = Language(list(columns.values()), plain_labels(attributes["classes_"]))
+        labels = plain_labels(attributes["classes_"]) if "classes_" in attributes else []
+        language = Language(list(columns.values()), labels)
+        if labels:
+            attributes["_only_labels"] = state["only_labels"]
         attributes |= {
             "_language": language,
             "_by_name": state["by_name"],
-            "_only_labels": state["only_labels"],
             "_models": [_list(data, columns, language) for data in state["lists"]],
             "_chosen": state["chosen"],
         }
@@ -79,9 +84,21 @@ def _list_data(model: Model, language: Language) -> list[dict[str, Any]]:
             return {"column": place, "low": low, "high": high, "or_missing": or_missing}
         return {"column": place, "categories": tuple(categories_in(test)), "truth": test.truth}
 
+    def outcome(index: int) -> dict[str, Any]:
+        if isinstance(model, ClassModel):
+            return {"label": model.labels[index], "shares": model.shares[index].tolist()}
+        total, low, high = language.as_formula(model.rules.outcome(index))
+        terms = [
+            {"column": language.column_of[column.text].place, "fill": fill.value, "factor": factor}
+            for (_, column, fill), factor in total.terms.items()
+        ]
+        return {"terms": terms, "constant": total.constant, "low": low, "high": high}
+
     clauses = [[*map(clause, rule.tests)] for rule in model.rules.rules]
-    fields = zip([*clauses, []], model.labels, model.rows.tolist(), model.shares.tolist())
-    return [dict(zip(("clauses", "label", "rows", "shares"), each)) for each in fields]
+    return [
+        {"clauses": each, "rows": model.rows[index].tolist(), **outcome(index)}
+        for index, each in enumerate([*clauses, []])
+    ]
 
 
 def _list(data: list[dict[str, Any]], columns: dict[int, Column], language: Language) -> Model:
@@ -97,12 +114,21 @@ def _list(data: list[dict[str, Any]], columns: dict[int, Column], language: Lang
             if end is not None
         ]
 
-    *rules, last = [
-        Rule([t for each in rule["clauses"] for t in tests(each)], language.labels[rule["label"]])
+    def outcome(rule: dict[str, Any]) -> Subtree:
+        if language.labels:
+            return language.labels[rule["label"]]
+        terms = {language.term(columns[t["column"]], t["fill"]): t["factor"] for t in rule["terms"]}
+        return language.formula(Sum(terms, rule["constant"]), rule["low"], rule["high"])
+
+    *firsts, last = [
+        Rule([test for each in rule["clauses"] for test in tests(each)], outcome(rule))
         for rule in data
     ]
-    labels, rows, shares = ([rule[key] for rule in data] for key in ("label", "rows", "shares"))
-    return Model(RuleList(rules, last.outcome), labels, np.array(rows, float), np.array(shares))
+    rules, rows = RuleList(firsts, last.outcome), np.array([rule["rows"] for rule in data], float)
+    if not language.labels:
+        return Model(rules, rows)
+    labels, shares = ([rule[key] for rule in data] for key in ("label", "shares"))
+    return ClassModel(rules, rows, labels, np.array(shares))
 
 
 def _number(bound: float | str) -> float:

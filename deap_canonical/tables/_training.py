@@ -1,14 +1,18 @@
-"""A table with labels: made ready for the search, and counted under the lists that this finds."""
+"""A table and its answers: made ready for the search, and counted under the lists it finds."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .._logic.given import Column as Values
+from .._logic.inputs import pack, unpack
 from .._rules.rule_list import Rule, RuleList
+from .._variation.goals import Floats
 from ._columns import Column, kind_of
-from ._finish import rounded, tidied
+from ._finish import bounds_around, rounded, tidied
 from ._inputs import (
     as_table,
     can_go_by_name,
@@ -16,36 +20,70 @@ from ._inputs import (
     has_names,
     plain_labels,
     read_labels,
+    read_numbers,
     read_weights,
 )
 from ._language import Label, Language, size_of
-from ._model import Model, Rows, carried_over
+from ._model import ClassModel, Model, Rows, carried_over
 from ._sample import draw_sample
 
 
 class Training:
-    """``columns`` are in the order of the set's arguments, which is that of their names.
+    """``columns`` are in the order of the set's arguments, which is that of their names."""
 
-    ``costs`` has what an error on a row of each class costs, and ``sample_costs`` the same for a
+    def __init__(
+        self, X: Any, table: pd.DataFrame, y: Values, weights: Floats, labels: Sequence[Any]
+    ) -> None:
+        self._y, self._weights = y, weights
+        self.columns = _columns_of(table, has_names(X), weights > 0)
+        self.by_name = has_names(X) and can_go_by_name(table.columns)
+        self.language = Language(self.columns, labels)
+        self.sample, self._chances = draw_sample(table, self.columns, y, weights)
+        sampled = dict(zip(self.columns, self.sample.values))
+        self._sampled = Rows(self.language, len(self.sample.weights), sampled.__getitem__)
+        self._rows = Rows(self.language, len(table), partial(Column.values, table=table))
+
+
+class NumberTraining(Training):
+    def __init__(self, X: Any, y: Any, sample_weight: Any = None) -> None:
+        table = as_table(X)
+        numbers, weights = read_numbers(y, len(table)), read_weights(sample_weight, len(table))
+        super().__init__(X, table, numbers, weights, labels=())
+
+    def finished(self, rules: RuleList) -> Model:
+        """A list of the search, with the range of each rule's real rows. One without any goes."""
+        language = self.language
+        rules = tidied(rounded(carried_over(rules, language.grammar), self._sampled), language)
+        kept = []
+        decided = self._rows.evidence.decided(rules, pack(self._weights > 0))
+        for rule, rows in zip([*rules.rules, Rule([], rules.default)], decided):
+            if rows:
+                bounds = bounds_around(self._y[unpack(rows, len(self._y))])
+                kept.append(
+                    Rule(
+                        rule.tests, language.formula(language.as_formula(rule.outcome)[0], *bounds)
+                    )
+                )
+        rules = RuleList(kept[:-1], kept[-1].outcome)
+        return Model(rules, self._rows.summed(rules, self._y, self._weights))
+
+
+class ClassTraining(Training):
+    """``costs`` has what an error on a row of each class costs, and ``sample_costs`` the same for a
     row of the sample, which may stand for several.
     """
 
     def __init__(self, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None) -> None:
         table = as_table(X)
-        self.classes, self._numbers = read_labels(y, len(table))
-        self._weights = read_weights(sample_weight, len(table))
-        self._totals = np.bincount(self._numbers, self._weights).astype(float)
+        self.classes, numbers = read_labels(y, len(table))
+        weights = read_weights(sample_weight, len(table))
+        self._totals = np.bincount(numbers, weights).astype(float)
         self.costs = class_factors(class_weight, self.classes, self._totals)
-        self.columns = _columns_of(table, has_names(X), self._weights > 0)
-        self.by_name = has_names(X) and can_go_by_name(table.columns)
-        self.language = Language(self.columns, plain_labels(self.classes))
-        self.sample, chances = draw_sample(table, self.columns, self._numbers, self._weights)
-        self.sample_costs = self.costs / chances / (self.costs / chances @ self.sample.shares or 1)
-        sampled = dict(zip(self.columns, self.sample.values))
-        self._sampled = Rows(self.language, len(self.sample.weights), sampled.__getitem__)
-        self._rows = Rows(self.language, len(table), partial(Column.values, table=table))
+        super().__init__(X, table, numbers, weights, plain_labels(self.classes))
+        costs = self.costs / self._chances
+        self.sample_costs = costs / (costs @ self.sample.shares or 1)
 
-    def finished(self, rules: RuleList, only_labels: bool) -> Model:
+    def finished(self, rules: RuleList, only_labels: bool) -> ClassModel:
         """A list of the search, as all the rows would have it, and not only the sample.
 
         A rule without rows goes. Rules may merge if their labels, or else their shares, are equal.
@@ -65,16 +103,13 @@ class Training:
                     )
             rules = tidied(RuleList(kept[:-1], kept[-1].outcome), language)
 
-    def _counted(self, rules: RuleList) -> Model:
-        rows = self._rows.counted(rules, self._numbers, len(self.classes), self._weights)
+    def _counted(self, rules: RuleList) -> ClassModel:
+        rows = self._rows.counted(rules, self._y, len(self.classes), self._weights)
         # No rule is sure: each counts one more row, which has the whole table's shares.
         shares = (rows + self._totals / self._totals.sum()) * self.costs
         labels = shares.argmax(axis=1).tolist()
-        *outcomes, default = [self.language.labels[label] for label in labels]
-        rules = RuleList(
-            [Rule(rule.tests, each) for rule, each in zip(rules.rules, outcomes)], default
-        )
-        return Model(rules, labels, rows, shares / shares.sum(axis=1, keepdims=True))
+        rules = rules.with_outcomes([self.language.labels[label] for label in labels])
+        return ClassModel(rules, rows, labels, shares / shares.sum(axis=1, keepdims=True))
 
 
 def _columns_of(table: pd.DataFrame, is_named: bool, counts: Any) -> list[Column]:

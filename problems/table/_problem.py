@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from deap_canonical import Logic, count_errors, mutRule, rules
 from deap_canonical.tables._inputs import as_table, has_names, matched
 from deap_canonical.tables._language import Label, count_tests
-from deap_canonical.tables._training import Training
+from deap_canonical.tables._training import ClassTraining
 from problems._genomes import population
 from problems._individuals import TreeMin
 
@@ -45,7 +45,7 @@ class Table:
     ) -> None:
         if not 0 <= price < np.inf:
             raise ValueError(f"price must be a number of at least 0, got {price!r}")
-        self.price, self._training = price, Training(X, y, sample_weight, class_weight)
+        self.price, self._training = price, ClassTraining(X, y, sample_weight, class_weight)
         self.pset, sample = self._training.language.pset, self._training.sample
         numbers = sample.targets.argmax(axis=1)
         weights = sample.weights * self._training.sample_costs[numbers]

@@ -6,7 +6,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.metrics import accuracy_score, roc_auc_score
 
-from deap_canonical.tables import _sample, _search
+from deap_canonical.tables import _classification, _sample
 from tests.tables.test_classifier import fit
 
 
@@ -66,7 +66,7 @@ def test_the_teacher_shows_what_few_labels_alone_cannot(monkeypatch):
         return roc_auc_score(y[150:], fit(x[:150], y[:150]).predict_proba(x[150:])[:, 1])
 
     taught = auc()
-    monkeypatch.setattr(_search, "can_teach", lambda sample: False)
+    monkeypatch.setattr(_classification, "can_teach", lambda sample: False)
     assert taught > auc() + 0.02
 
 

@@ -1,0 +1,143 @@
+"""The search for a list of linear formulas."""
+
+import math
+import time
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from .._logic.given import Column as Values
+from .._logic.parts import Subtree
+from .._rules.rule_list import RuleList
+from .._variation.fitting import Fitting
+from .._variation.formulas import Formulas
+from .._variation.goals import Floats
+from .._variation.terms import Terms
+from ._climb import Budget, Climb, Judged, syntax_on
+from ._columns import NUMBER, Column
+from ._language import Language
+from ._model import Rows, carried_over
+from ._sample import Sample
+from ._teacher import FEW_ROWS, NumberTeacher, can_teach
+
+# A term must win this share of the loss, over the root of the rows. A test costs this many terms.
+_PRICE, _TEST_PRICE = 0.1, 2
+# Without a teacher, it must also win what chance could: so many times a row's mean loss.
+_LUCK = 6
+# Lest a nearly perfect list grow for next to nothing, this share of the variance always counts.
+_FLOOR = 0.01
+_FIRST_STAGES, _STAGES, _PATIENCE = (2, 1), (2, 1, 0.6, 1), 60
+_MOST_COLUMNS, _LEAST_ROWS = 24, 5
+
+
+class Lines(Formulas):
+    """Each term must win the share ``price`` of the loss, beside which there is some ``noise``."""
+
+    def __init__(
+        self,
+        language: Language,
+        sample: Sample,
+        fills: dict[Column, float],
+        price: float,
+        noise: float,
+    ) -> None:
+        syntax = syntax_on(language, sample)
+        bank = [
+            syntax.grammar.subtree([p.node for p in language.term(*each)]) for each in fills.items()
+        ]
+        super().__init__(syntax, sample.targets[:, 0], Terms(syntax.grammar, bank), sample.weights)
+        self.price, self._noise = price, noise
+        # A rule of fewer rows would only learn an outlier by heart.
+        real_rows = sample.weights.sum()
+        self._least_rows = min(_LEAST_ROWS, real_rows / 6) * self._count / real_rows
+
+    def judged(self, rules: RuleList, multiple: float, most: int) -> Judged:
+        """Terms grow dearer until the list is small enough."""
+        decided = self.evidence.decided(rules, self.evidence.everything)
+        tests = len([*rules.tests()])
+        if tests > most or min(rows.bit_count() for rows in decided) < self._least_rows:
+            return Judged(rules, most + 1, math.inf)
+        while True:
+            formulas = [self.fitted(rows, (), self.terms.bank, multiple) for rows in decided]
+            size = tests + sum(len(formula.terms) for formula in formulas)
+            if size <= most:
+                break
+            multiple *= 2
+        loss = math.log(self._noise + sum(formula.loss for formula in formulas))
+        fitted = rules.with_outcomes([formula.outcome for formula in formulas])
+        return Judged(fitted, size, loss + (_TEST_PRICE - 1) * self.price * tests)
+
+    def refitted(self, rules: RuleList) -> RuleList:
+        return rules
+
+    def _prices(self, terms: list[Subtree], rows: int) -> tuple[Floats, float]:
+        return np.full(len(terms), self.price), self._noise
+
+
+def search(
+    language: Language, real: Sample, is_linear: bool, budget: Budget
+) -> tuple[list[RuleList], int]:
+    """The front of lists, and the place of the chosen one."""
+    rows, variance = real.weights.sum(), float(real.losses(real.shares).sum()) or 1
+    fills = _fills(language, real) if is_linear else {}
+    taught_price = _PRICE / math.sqrt(rows)
+    price = taught_price + _LUCK / max(rows, FEW_ROWS)
+
+    def climbed(name: str, goal: Lines, stages: Sequence[float], after: Climb | None) -> Climb:
+        climb = Climb(Fitting(goal.syntax.grammar, goal), lambda _: goal.price, budget, _PATIENCE)
+        for power in range(1, 12):  # ever shorter formulas, down to a constant
+            climb.offer(RuleList([], ()), 3**power)
+        climb.offer(RuleList([], ()), math.inf)
+        climb.run(name, stages, after)
+        return climb
+
+    first = climbed(
+        "roughly", Lines(language, real, fills, price, 10 * _FLOOR * variance), _FIRST_STAGES, None
+    )
+    known = partial(_results, carried_over(first.chosen(), language.grammar), language)
+    noise = _FLOOR * variance + float(real.losses(known(real.values)).sum())
+    if can_teach(real) and time.monotonic() < budget.deadline:
+        teacher = NumberTeacher(real, known, budget.rng.getrandbits(31))
+        if teacher.trust:
+            goal = Lines(
+                language, teacher.lessons(), fills, taught_price, _FLOOR * variance + teacher.loss
+            )
+            return climbed("on the forests' answers", goal, _STAGES, first).front()
+    goal = Lines(language, real, fills, price, noise)
+    return climbed("on the rows", goal, _STAGES[1:], first).front()
+
+
+def _results(rules: RuleList, language: Language, values: list[Values]) -> Floats:
+    rows = Rows(language, len(values[0]), dict(zip(language.columns, values)).__getitem__)
+    return rows.results(rules)[:, None]
+
+
+def _fills(language: Language, sample: Sample) -> dict[Column, float]:
+    """The columns that formulas may use, each with the median that stands for a missing value."""
+    fills, filled = {}, []
+    for column, values in zip(language.columns, sample.values):
+        known = np.sort(values[~np.isnan(values)]) if column.kind == NUMBER else values[:0]
+        if len(known) and known[0] < known[-1] and np.abs(known).max() < 1e100:
+            median = float(known[len(known) // 2])
+            digits = 2 - math.floor(math.log10(known[-1] - known[0]))
+            fills[column] = round(median, digits + 1) + 0.0
+            filled.append(np.nan_to_num(values, nan=median))
+    if len(fills) <= _MOST_COLUMNS:
+        return fills
+    columns = list(fills)
+    return {columns[at]: fills[columns[at]] for at in sorted(_most_telling(filled, sample))}
+
+
+def _most_telling(columns: list[Floats], sample: Sample) -> list[int]:
+    """In turn, the column that adds most to those before it, and the one that tells most alone."""
+    block = np.array([*columns, sample.targets[:, 0]])
+    block -= block.mean(axis=1, keepdims=True)
+    block /= np.linalg.norm(block, axis=1, keepdims=True) + 1e-300
+    alone, adding = np.argsort(-np.abs(block[:-1] @ block[-1])).tolist(), []
+    for _ in range(2 * _MOST_COLUMNS // 3):
+        lengths = np.linalg.norm(block[:-1], axis=1) + 1e-6
+        adding.append(best := int((np.abs(block[:-1] @ block[-1]) / lengths).argmax()))
+        unit = block[best] / lengths[best]
+        block -= np.outer(block @ unit, unit)
+    return list(dict.fromkeys(adding + alone))[:_MOST_COLUMNS]
