@@ -11,10 +11,12 @@ SCRIPTS = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
     for path in sorted(ROOT.glob("benchmarks/*/[a-z]*.py"))
 ]
-# The other rivals of the first two need the peers extra.
+# The other rivals and tasks of the first four need the peers extra.
 ARGUMENTS = {
     "benchmarks.search.multiplexer": [["guided", "subtree"]],
     "benchmarks.tables.accuracy": [["rule list", "CART", "forest"]],
+    "benchmarks.tables.regression": [["rule list", "CART", "ridge"]],
+    "benchmarks.search.control": [["MountainCar-v0", "Pendulum-v1"]],
     "benchmarks.search.mhc_readings": [["hdf"], ["royal-road"]],
     "benchmarks.search.mhc_recipes": [["hdf"], ["royal-road"]],
 }
@@ -27,12 +29,15 @@ COMMANDS = [["benchmarks"]] + [
 NAMED = {
     "benchmarks": ["cxCanonical, unmet", "a whole run with samples", "rapidfuzz", "simplify_logic"],
     "benchmarks.search.ablation": ["without", "standard error", "add", "regrow"],
-    "benchmarks.search.control": ["MountainCar-v0", "Acrobot-v1", "subtree", "wins/ties/losses"],
+    "benchmarks.search.control": ["MountainCar-v0", "Pendulum-v1", "subtree", "wins/ties/losses"],
     "benchmarks.search.multiplexer": ["guided", "subtree", "unseen_accuracy"],
+    "benchmarks.search.formulas": ["Nguyen 1", "subtree", "CPU s a solution"],
+    "benchmarks.search.regimes": ["a third outside", "error alone", "subtree"],
+    "benchmarks.tables.regression": ["rule list", "ridge", "diabetes", "R²"],
     "benchmarks.search.rules": ["2pillars-eaSimple", "wine", "subtree", "wins/ties/losses"],
     "benchmarks.search.winners": ["simplify_logic", "robot, paper"],
     "benchmarks.tables.accuracy": ["rule list", "CART", "forest", "iris", "median"],
-    "benchmarks.tables.scale": ["200 rows", "CPU s", "right on new rows"],
+    "benchmarks.tables.scale": ["200 rows", "CPU s", "on new rows"],
 }
 
 

@@ -21,6 +21,7 @@ class Task(NamedTuple):
     inputs: str
     simulator: int | None = None
     corners: Any = ()
+    node_price: float = 0.002  # in units of return
 
 
 LANDER = "LunarLander-v3"
@@ -29,13 +30,13 @@ TASKS = {
     "CartPole-v1": Task("x v angle spin", sim.CART_POLE, [(-0.05, 0.05)] * 4),
     "Acrobot-v1": Task("cos1 sin1 cos2 sin2 spin1 spin2", sim.ACROBOT, [(-0.1, 0.1)] * 4),
     "Pendulum-v1": Task("cos sin spin", sim.PENDULUM, [(-math.pi, math.pi), (-1, 1)]),
-    LANDER: Task("x y vx vy angle spin left_leg right_leg"),
+    LANDER: Task("x y vx vy angle spin left_leg right_leg", node_price=0.7),
 }
 _KINDS = {"not_": sim.NOT, "if_then_else": sim.IF, "and_": sim.AND, "or_": sim.OR, "lt": sim.LESS}
 _KINDS |= {"add": sim.ADD, "sub": sim.SUB, "mul": sim.MUL}
 _SAMPLES = 2000
 # In training, a lander that is still in the air by then gets what it has.
-_MOST_STEPS = 400
+MOST_STEPS = 400
 
 Policy = Callable[..., Any]
 
@@ -72,7 +73,7 @@ class Control:
     def trial(self, tree: gp.PrimitiveTree, seed: int) -> float:
         """The return of one episode of training."""
         if self._task.simulator is None:
-            return self.play(gp.compile(tree, self.pset), seed, _MOST_STEPS)[0]
+            return self.play(gp.compile(tree, self.pset), seed, MOST_STEPS)[0]
         rng = random.Random(seed)
         return self.simulate(tree, np.array([rng.uniform(*each) for each in self._task.corners]))
 
@@ -104,7 +105,7 @@ class Control:
         seen, episodes = [], 0
         while len(seen) < _SAMPLES or episodes < 10:
             episodes += 1
-            seen += self.play(policy, 2**31 + episodes, _MOST_STEPS // 2)[1]
+            seen += self.play(policy, 2**31 + episodes, MOST_STEPS // 2)[1]
         return np.array(seen)
 
     def _any_value(self) -> float:

@@ -4,7 +4,6 @@ Each task is run with all edits, and then without each one that it uses, on the 
 """
 
 import math
-import random
 import statistics
 import warnings
 from collections.abc import Callable
@@ -13,12 +12,11 @@ from unittest import mock
 
 import click
 import numpy as np
-from deap import gp
 
 from benchmarks._size import sized
-from benchmarks.search import _rule_problems, control, rules
+from benchmarks.search import _rule_problems, control, regimes, rules
+from benchmarks.search._formula_runs import RECIPE
 from benchmarks.tables._data import TUNING, load
-from deap_canonical import Logic, mutRule
 from deap_canonical._variation.edits import SHARES
 from deap_canonical.tables import RuleListClassifier, _classification
 from problems.multiplexer import experiment
@@ -48,8 +46,8 @@ def _food_left(seed: int) -> float:
     return 89 - rules.run(seed, problem="ant", operator="rules", **_TINY)["best"]
 
 
-def _steps(seed: int) -> float:
-    return -control.run(seed, task="MountainCar-v0", operator="rules")["best"]
+def _lost_return(task: str) -> Callable[[int], float]:
+    return lambda seed: -control.run(seed, task=task, operator="rules")["best"]
 
 
 def _guided_fitness(seed: int) -> float:
@@ -57,25 +55,9 @@ def _guided_fitness(seed: int) -> float:
     return experiment.run(seed, **size)["best"]
 
 
-def _squared_error(seed: int) -> float:
-    """Of three noisy plateaus, after a short climb."""
-    generator, rng = np.random.default_rng(seed), random.Random(seed)
-    X = generator.uniform(0, 10, (600, 2))
-    clean = np.select([X[:, 0] < 3, X[:, 1] > 6], [-4.0, 20.0], 7.5)
-    noisy = clean + generator.normal(0, 2, len(X))
-    pset = gp.PrimitiveSetTyped("STEPS", [complex] * 2, float)
-    pset.addPrimitive(np.where, [bool, float, float], float)
-    pset.addPrimitive(np.less, [complex, complex], bool)
-    pset.addPrimitive(np.logical_and, [bool, bool], bool)
-    logic, tree = Logic(pset, samples=X, wanted=noisy), gp.PrimitiveTree.from_string("0.0", pset)
-
-    def error(tree: gp.PrimitiveTree, wanted: np.ndarray = noisy) -> float:
-        return np.mean((gp.compile(tree, pset)(*X.T) - wanted) ** 2)
-
-    for _ in range(sized(300, 5)):
-        (child,) = mutRule(gp.PrimitiveTree(tree), logic=logic, rng=rng)
-        tree = min(child, tree, key=lambda each: error(each) + 0.02 * len(each))
-    return error(tree, clean)
+def _formula_evaluations(seed: int) -> float:
+    record = regimes.run(seed, larger_share=1 / 3, **RECIPE)
+    return math.log(record["evaluations"])
 
 
 def _table_cost(seed: int) -> float:
@@ -92,9 +74,11 @@ TASKS = {
     "multiplexer": Task("evaluations", _evaluations("multiplexer"), "rules", 24),
     "parity": Task("evaluations", _evaluations("parity"), "combining", 30),
     "ant": Task("food left", _food_left, "combining", 20),
-    "car": Task("steps", _steps, "thresholds", 12),
+    "car": Task("steps", _lost_return("MountainCar-v0"), "thresholds", 12),
+    "acrobot": Task("steps", _lost_return("Acrobot-v1"), "sums_in_tests", 12),
+    "pendulum": Task("cost", _lost_return("Pendulum-v1"), "sums_as_outcomes", 12),
     "multiplexer-70": Task("fitness", _guided_fitness, "goal", 10),
-    "plateaus": Task("squared error", _squared_error, "goal", 30),
+    "regimes": Task("log of evaluations", _formula_evaluations, "goal", 30),
     "tables": Task("cost", _table_cost, "goal", 12),
 }
 
@@ -105,7 +89,6 @@ def _costs(task: Task) -> list[float]:
         _rule_problems.multiplexer,
         _rule_problems.parity,
         _rule_problems.ant,
-        control.control,
     ):
         make.cache_clear()
     return [task.cost(_FIRST_SEED + run) for run in range(sized(task.runs, 2))]

@@ -10,7 +10,7 @@ from deap import base, gp
 
 from benchmarks._size import compare, sized
 from benchmarks.search._breeding import quick_clone, within
-from benchmarks.search._control_problems import LANDER, TASKS, control, count_mentions
+from benchmarks.search._control_problems import LANDER, MOST_STEPS, TASKS, control, count_mentions
 from benchmarks.search._show import show
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from deap_canonical import Logic, eaRace, genRules
@@ -21,9 +21,10 @@ from problems.studies import Grid
 
 _POPULATION, _TEST_EPISODES = sized((100, 100), (8, 1))
 _MAX_LEN, _MOST_MENTIONS = 100, 12
-_PRICE = 0.002  # of a node, in units of return
-# The shares of a run's episodes. After each, the samples are what the best policy has seen.
-_STAGES = (0.2, 0.3, 0.5)
+# A run's budget is in episodes, but the lander's in steps.
+_EPISODES, _STEPS, _LEAST_EPISODES = sized((50_000, 5_000_000, 1000), (1000, 400_000, 100))
+# Each stage may take this share of what is left. Its samples are what the best policy has seen.
+_STAGES = (0.3, 0.7, 1, 1)
 # The subtree operators get the best of these, as cxpb and mutpb.
 _RATES = [(0.5, 0.2), (0.9, 0.9), (0.5, 0.8)]
 
@@ -32,24 +33,25 @@ def run(
     seed: int, *, task: str, operator: str, cxpb: float = 0.5, mutpb: float = 0.8
 ) -> dict[str, Any]:
     """``best`` is the winner's mean return in gymnasium, on episodes that are this seed's alone."""
-    problem, toolbox = control(task), base.Toolbox()
+    problem, toolbox, price = control(task), base.Toolbox(), TASKS[task].node_price
     toolbox.register(
-        "evaluate", lambda tree, seed: (problem.trial(tree, seed) - _PRICE * len(tree),)
+        "evaluate", lambda tree, seed: (problem.trial(tree, seed) - price * len(tree),)
     )
-    episodes = sized(30_000 if task == LANDER else 50_000, 1000)
     random.seed(seed)
     started, problem.steps, population, played = time.process_time(), 0, [], 0
     for share in _STAGES:
         problem.samples = problem.seen_by(
             gp.compile(population[0], problem.pset) if played else None
         )
+        left = (_STEPS - problem.steps) // MOST_STEPS if task == LANDER else _EPISODES - played
+        if (most := int(share * left)) < _LEAST_EPISODES:
+            break
         logic = Logic(problem.pset, samples=problem.samples)
         register_operators(toolbox, logic, operator, 1, _MAX_LEN)
         toolbox.register("clone", quick_clone)
         for name in ("mate", "mutate"):
             toolbox.decorate(name, within(_is_short))
         population = population or [TreeMax(genRules(logic, 1, 2)) for _ in range(_POPULATION)]
-        most = int(share * episodes)
         _, logbook = eaRace(
             population, toolbox, cxpb, mutpb, most, verbose=False, max_evaluations=most
         )

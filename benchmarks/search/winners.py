@@ -61,7 +61,10 @@ def main() -> None:
             record["rules"] = len(rules(tree, logic=logic).rows)
         studies[f"robot, {operator}"] = Study({"simplify": records})
     for field in ("nodes", "after", "cut", "ms", "rules"):
-        table = Grid(studies).table(field, maximise=field == "cut", average="median")
+        having = {
+            name: each for name, each in studies.items() if field != "rules" or "robot" in name
+        }
+        table = Grid(having).table(field, maximise=field == "cut", average="median")
         show(f"Median {field}", table)
 
 

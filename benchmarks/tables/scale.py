@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks._size import sized
-from deap_canonical.tables import RuleListClassifier
+from deap_canonical.tables import RuleListClassifier, RuleListRegressor
 
 _NUMBERS, _CATEGORIES, _NOISE = 40, 10, 0.1
 
@@ -25,27 +25,34 @@ def _table(rows: int, seed: int) -> tuple[pd.DataFrame, np.ndarray]:
     return X, (first | second | ((X.n3 > 0) & (X.n4 > 0) & (X.c1 != "b"))).to_numpy()
 
 
-def _measure(rows: int) -> str:
-    RuleListClassifier().fit(*_table(100, 0))  # loads the kernels
-    X, y = _table(rows, 0)
-    noisy = y ^ (np.random.default_rng(2).random(rows) < _NOISE)
+def _with_answers(kind: type, rows: int, seed: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """For the regressor, the label chooses between two formulas."""
+    X, y = _table(rows, seed)
+    return X, y if kind is RuleListClassifier else np.where(y, 2 * X.n5 + X.n6, 3 - X.n7)
+
+
+def _measure(kind: type, rows: int) -> str:
+    kind().fit(*_with_answers(kind, 100, 0))  # loads the kernels
+    (X, y), rng = _with_answers(kind, rows, 0), np.random.default_rng(2)
+    noisy = y ^ (rng.random(rows) < _NOISE) if y.dtype == bool else rng.normal(y, 0.5)
     started = time.process_time()
-    model = RuleListClassifier(random_state=0).fit(X, noisy)
+    model = kind(random_state=0).fit(X, noisy)
     seconds = time.process_time() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000  # Linux counts kB
     return (
-        f"{rows:>9,} rows: {seconds:5.1f} CPU s, peak {peak:5,.0f} MB of which the table is "
-        f"{X.memory_usage().sum() / 1e6:,.0f}; {model.n_tests_} tests, "
-        f"{model.score(*_table(20_000, 1)):.2%} right on new rows without noise"
+        f"{kind.__name__}, {rows:>9,} rows: {seconds:5.1f} CPU s, peak {peak:5,.0f} MB of which "
+        f"the table is {X.memory_usage().sum() / 1e6:,.0f}; size {model._model.size}, "
+        f"score {model.score(*_with_answers(kind, 20_000, 1)):.2%} on new rows without noise"
     )
 
 
 @click.command()
 def main() -> None:
     """Each size has a process of its own, so that the peak is that size's."""
-    for rows in sized([1000, 10_000, 100_000, 1_000_000], [200]):
-        with ProcessPoolExecutor(1) as pool:
-            click.echo(pool.submit(_measure, rows).result())
+    for kind in (RuleListClassifier, RuleListRegressor):
+        for rows in sized([2000, 10_000, 100_000, 1_000_000], [200]):
+            with ProcessPoolExecutor(1) as pool:
+                click.echo(pool.submit(_measure, kind, rows).result())
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from .known import as_bit, is_constant
 from .parts import CONDITIONALS, FALSE, TRUE, Part, Subtree
 from .sums import Sums
 
-MOST_OUTCOMES = 1000
+MOST_OUTCOMES, LARGEST_NUMBER = 1000, 1e50
 
 
 def read_wanted(wanted: Any, samples: list[SampleColumn] | None) -> Column:
@@ -121,8 +121,10 @@ class Wanted:
 
 def _finite(values: list[Any]) -> Column:
     numbers = np.array(values, float)
-    if not np.isfinite(numbers).all():
-        raise ValueError("wanted has infinite values: leave those samples out")
+    if np.abs(numbers).max() > LARGEST_NUMBER:
+        raise ValueError(
+            f"wanted has values that are infinite or past {LARGEST_NUMBER}: leave those samples out"
+        )
     return numbers
 
 

@@ -13,7 +13,7 @@ from deap_mhc._shared.logbook import Reporter
 from deap_mhc._shared.options import check_rate, check_toolbox, limit, whole
 
 # The rounds of a race: the trials of each, and the share of the population that plays them.
-_ROUNDS = ((1, 1), (3, 0.5), (9, 0.2), (27, 0.07))
+_ROUNDS = ((1, 1), (2, 0.3), (4, 0.1), (8, 0.04))
 _ELITE, _TOURNAMENT = 3, 7
 # The leaders of the last generations meet in a final, which gets this share of all trials.
 _FINALISTS, _FINAL_SHARE = 16, 0.06
@@ -47,7 +47,7 @@ def eaRace(
     back best first. Only the winner keeps a fitness and enters ``halloffame``, because any other
     score may be luck.
 
-    :param max_evaluations: The most trials in all, or None. A generation takes up to about six
+    :param max_evaluations: The most trials in all, or None. A generation takes up to about 2.5
         for each individual, and the end a twelfth of the whole.
 
     >>> class Closeness(base.Fitness):

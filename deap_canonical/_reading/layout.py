@@ -90,7 +90,7 @@ def _broken(row: str, remark: str, indent: str) -> list[_Row]:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Break before "or" if that is enough, else before "and", else before a sign, else at any space."""
+    """Break before "or" if that is enough, else before "and", or a sign, or else at any space."""
     if len(text) <= width:
         return [text]
     pieces = [text]

@@ -14,6 +14,7 @@ from .spelling import Spelling
 from .text import Text
 
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_GATES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "xor": sympy.Xor}
 _ALIKE = "sin cos tan sinh cosh tanh asin acos atan asinh exp log sqrt sign floor erf"
 # By its name in math, operator or numpy: what a library function is in sympy.
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -89,7 +90,11 @@ class Symbolic(Spelling[Any]):
             return self.choice(*operands)
         if head in RELATION_OF:
             return self.compare(RELATION_OF[head], *operands)
-        return _FUNCTIONS[getattr(head, "__name__", "")](*map(_number, operands))
+        name = getattr(head, "__name__", "")
+        gate = _GATES.get(name.removeprefix("logical_").removesuffix("_"))
+        if gate and not any(isinstance(each, sympy.Expr) for each in operands):
+            return gate(*operands)
+        return _FUNCTIONS[name](*map(_number, operands))
 
     def operator(self, name: str, sign: str, is_numpys: bool, left: Any, right: Any) -> Any:
         if sign in _SIGNS:

@@ -178,7 +178,7 @@ def nudge(draft: Draft) -> RuleList:
     return RuleList([], (*parts[:at], _blind(draft).nudged(parts, at, draft.rng), *parts[at + 1 :]))
 
 
-@edit(sums_in_tests=25, regimes=3)
+@edit(sums_in_tests=50, regimes=3)
 def tilt(draft: Draft) -> RuleList:
     """Add, drop or rescale a term of the sum that a test compares."""
     index, guide = _rule_to_mend(draft), _blind(draft)

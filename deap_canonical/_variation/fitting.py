@@ -120,6 +120,8 @@ class Fitting(Aimed):
 
     def _refitted(self, rules: RuleList, within: int, offered: list[Subtree]) -> _Judged:
         """With each outcome fitted anew from its own terms, and those offered."""
+        last = read(rules.default, self.syntax)
+        rules = RuleList(rules.rules + last.rules, last.default)
         outcomes, loss, price = [], 0.0, _TEST_PRICE * float(len([*rules.tests()]))
         for outcome, rows in zip(rules.outcomes(), self.evidence.decided(rules, within)):
             if (inner := read(outcome, self.syntax)).rules:

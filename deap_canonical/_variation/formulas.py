@@ -22,6 +22,8 @@ from .terms import Terms, term_order
 TERM_PRICE, NODE_PRICE = 10, 2
 # Terms are chosen on at most about this many rows. Their coefficients are fitted on all.
 _MOST_ROWS = 5000
+# What an overflow loses. Even its square is a number.
+_WORST = 1e140
 
 
 class Formula(NamedTuple):
@@ -114,7 +116,7 @@ class Formulas(Squares):
 
     def _plain_loss(self, outcome: Subtree) -> Floats:
         with np.errstate(all="ignore"):
-            return self._weights * np.fmin((self._results(outcome) - self._targets) ** 2, 1e250)
+            return self._weights * np.fmin((self._results(outcome) - self._targets) ** 2, _WORST)
 
 
 def price_of(term: Subtree) -> float:

@@ -16,6 +16,8 @@ _COLLINEAR = 1e-7
 EXACT = 1e-13
 # In a row's mean loss: what a constant must win, and what rounding one number may lose.
 _CONSTANT_PRICE, _ROUNDING_PRICE = 3, 0.1
+# Rows whose squared distance from zero is so many variances cannot show that it is not needed.
+_FAR = 10
 
 
 class Fit(NamedTuple):
@@ -56,7 +58,9 @@ def fit(block: Floats, weights: Floats, start: int, prices: Floats, noise: float
     # How the slopes would have to turn, for the formula to do without a constant.
     turn = -gram[chosen][:, chosen] @ (centres / scales[chosen]) / scales[chosen]
     variance = 1 / total + turn @ centres
-    has_constant = not len(chosen) or constant**2 > _CONSTANT_PRICE * mean_loss * variance
+    is_far_from_zero = variance * total > _FAR
+    is_needed = constant**2 > _CONSTANT_PRICE * mean_loss * variance
+    has_constant = not len(chosen) or is_needed or is_far_from_zero
     if not has_constant:
         slopes, spreads = slopes + turn * constant / variance, spreads + total * centres**2
     slack = _ROUNDING_PRICE * mean_loss
@@ -71,7 +75,7 @@ def fit(block: Floats, weights: Floats, start: int, prices: Floats, noise: float
 def _short(number: float, allowed_square: float) -> float:
     """The number with as few digits as keep the square of its change within this."""
     if not allowed_square > 0:
-        return float(f"{number:.12g}")
+        return float(f"{number:.10g}")
     return round(number, math.ceil(-math.log10(2 * math.sqrt(allowed_square)))) + 0.0
 
 

@@ -5,14 +5,17 @@ import numpy as np
 from .._logic.comparisons import holds, mirrored
 from .._logic.given import Column
 from .._logic.inputs import unpack
-from .._logic.parts import Subtree
+from .._logic.parts import Subtree, subtrees
 from .._logic.sums import Sum, Sums
+from .._logic.thresholds import Comparer
 from .._rules.rule_list import Test
 from .blind import Blind
 from .chance import Rng, pick
 from .draft import DoesNotApply, Draft
 
 _MOST_TERMS = 3
+# Of the changes to a term that is there, the share that drop it.
+_DROPS = 0.25
 # Fewer rows than this tell too little of a term's spread, so all are used.
 _FEW_ROWS = 20
 # A new term's spread is that of the sum, times two to a power in this range.
@@ -22,12 +25,7 @@ _LEAST_POWER, _MOST_POWER = -3, 1
 def tilted_test(guide: Blind, test: Test, rows: int, rng: Rng) -> Test:
     """A comparison of another sum, which as many of these rows pass."""
     grammar = guide.syntax.grammar
-    for comparer in guide.tilting:
-        if found := comparer.match(test.subtree, 0):
-            break
-    else:
-        raise DoesNotApply
-    operand, threshold = found[0], test.subtree[found[1]].value
+    comparer, operand, threshold = _with_threshold(guide, test)
     sums, is_used = grammar.tool(Sums, comparer.operand_type), _used(guide, rows)
     before = _values(guide, operand, is_used)
     terms = _changed(sums.read(operand).terms, sums, guide, is_used, float(before.std()), rng)
@@ -45,6 +43,24 @@ def tilted_test(guide: Blind, test: Test, rows: int, rng: Rng) -> Test:
     if not scale or len(scale.levels) < 2:
         raise DoesNotApply
     return Test(comparer.test(operand, scale.rounded(float(level)), grammar), test.truth)
+
+
+def _with_threshold(guide: Blind, test: Test) -> tuple[Comparer, Subtree, float]:
+    """How a test compares, what, and with which number. ``a < b`` is ``a - b < 0``."""
+    for comparer in guide.tilting:
+        if found := comparer.match(test.subtree, 0):
+            return comparer, found[0], test.subtree[found[1]].value
+    for comparer in guide.tilting:
+        if test.subtree[:1] == comparer.heads and not comparer.constant_is_first:
+            sums = guide.syntax.grammar.tool(Sums, comparer.operand_type)
+            left, right = map(sums.read, subtrees(test.subtree[1:])[:2])
+            terms = {
+                term: left.terms.get(term, 0) - right.terms.get(term, 0)
+                for term in left.terms | right.terms
+            }
+            if all(sums.is_term(term[0].node.ret) for term in terms):
+                return comparer, sums.write(Sum(terms)), right.constant - left.constant
+    raise DoesNotApply
 
 
 def tilted_outcome(guide: Blind, draft: Draft) -> Subtree:
@@ -77,7 +93,7 @@ def _changed(
     if others and rng.random() < 1 / max(len(terms), 1):
         term = pick(others, rng)
         terms[term] = _step(size, rng) / (float(_values(guide, term, is_used).std()) or 1)
-    elif terms and rng.random() < 0.25:
+    elif terms and rng.random() < _DROPS:
         del terms[pick(list(terms), rng)]
     elif terms:
         terms[pick(list(terms), rng)] *= 2 ** (2 * (rng.random() - rng.random()))

@@ -1,9 +1,13 @@
 """Make a list that the search found fit for people: short thresholds, and sets."""
 
+import math
+
 import numpy as np
 
 from .._logic.given import Column as Values
 from .._logic.inputs import unpack
+from .._logic.parts import Subtree
+from .._logic.sums import Sum
 from .._minimize.shortest_list import shortest_list
 from .._rules.regions import outermost_region
 from .._rules.rule_list import Rule, RuleList
@@ -49,15 +53,23 @@ def rounded(rules: RuleList, sample: Rows) -> RuleList:
     return RuleList(result, rules.default)
 
 
-def bounds_around(targets: Values) -> tuple[float, float]:
-    """Short numbers a little outside their range, but not past zero."""
-    low, high = float(targets.min()), float(targets.max())
+def for_real_rows(
+    outcome: Subtree, targets: Values, weights: Values, language: Language
+) -> Subtree:
+    """A constant becomes their mean. A formula is kept near their range, and their sign."""
+    total, low, high = language.as_formula(outcome)[0], float(targets.min()), float(targets.max())
     if low == high:
-        return low, high
-    margin = _MARGIN * (high - low)
-    below = shortest_between(low - margin, low, low)
-    above = shortest_between(high, high + margin, high)
-    return max(below, 0.0) if low >= 0 else below, min(above, 0.0) if high <= 0 else above
+        return language.formula(Sum({}, float(f"{low:.10g}")), low, high)
+    mean, margin = float(np.average(targets, weights=weights)), _MARGIN * (high - low)
+    if not total.terms:
+        doubt = max(margin / math.sqrt(weights.sum()) / 2, abs(mean) * 1e-15)
+        total = Sum({}, shortest_between(mean - doubt, mean + doubt, mean))
+    below, above = (
+        shortest_between(low - margin, low, low),
+        shortest_between(high, high + margin, high),
+    )
+    below, above = max(below, 0.0) if low >= 0 else below, min(above, 0.0) if high <= 0 else above
+    return language.formula(total, below, above)
 
 
 def _short(cut: float, values: Values, column: Column) -> float:

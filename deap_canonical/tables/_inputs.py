@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from .._logic.wanted import MOST_OUTCOMES
+from .._logic.wanted import LARGEST_NUMBER, MOST_OUTCOMES
 from ._columns import Column
 from ._readers import as_frame
 
@@ -99,8 +99,10 @@ def read_numbers(y: Any, rows: int) -> NDArray[np.float64]:
             "use RuleListClassifier for labels"
         )
     numbers = y.astype(float)
-    if np.abs(numbers).max() > 1e100:
-        raise ValueError("y contains infinity or a value past 1e100; leave those rows out")
+    if np.abs(numbers).max() > LARGEST_NUMBER:
+        raise ValueError(
+            f"y contains infinity or a value past {LARGEST_NUMBER}; leave those rows out"
+        )
     return numbers
 
 

@@ -22,13 +22,15 @@ from ._sample import Sample
 from ._teacher import FEW_ROWS, NumberTeacher, can_teach
 
 # A term must win this share of the loss, over the root of the rows. A test costs this many terms.
-_PRICE, _TEST_PRICE = 0.1, 2
+_PRICE, _TEST_PRICE = 0.045, 3
 # Without a teacher, it must also win what chance could: so many times a row's mean loss.
 _LUCK = 6
 # Lest a nearly perfect list grow for next to nothing, this share of the variance always counts.
 _FLOOR = 0.01
 _FIRST_STAGES, _STAGES, _PATIENCE = (2, 1), (2, 1, 0.6, 1), 60
-_MOST_COLUMNS, _LEAST_ROWS = 24, 5
+# A rule needs this share of the root of the rows, or else so many. Fewer would fit outliers.
+_LEAST_ROWS, _ENOUGH_ROWS = 0.6, 20
+_MOST_COLUMNS = 24
 
 
 class Lines(Formulas):
@@ -48,9 +50,10 @@ class Lines(Formulas):
         ]
         super().__init__(syntax, sample.targets[:, 0], Terms(syntax.grammar, bank), sample.weights)
         self.price, self._noise = price, noise
-        # A rule of fewer rows would only learn an outlier by heart.
         real_rows = sample.weights.sum()
-        self._least_rows = min(_LEAST_ROWS, real_rows / 6) * self._count / real_rows
+        self._least_rows = (
+            min(_LEAST_ROWS * math.sqrt(real_rows), _ENOUGH_ROWS) * self._count / real_rows
+        )
 
     def judged(self, rules: RuleList, multiple: float, most: int) -> Judged:
         """Terms grow dearer until the list is small enough."""

@@ -12,7 +12,7 @@ from .._logic.inputs import pack, unpack
 from .._rules.rule_list import Rule, RuleList
 from .._variation.goals import Floats
 from ._columns import Column, kind_of
-from ._finish import bounds_around, rounded, tidied
+from ._finish import for_real_rows, rounded, tidied
 from ._inputs import (
     as_table,
     can_go_by_name,
@@ -51,19 +51,18 @@ class NumberTraining(Training):
         super().__init__(X, table, numbers, weights, labels=())
 
     def finished(self, rules: RuleList) -> Model:
-        """A list of the search, with the range of each rule's real rows. One without any goes."""
+        """A list of the search, as all the real rows would have it. A rule without any goes."""
         language = self.language
         rules = tidied(rounded(carried_over(rules, language.grammar), self._sampled), language)
         kept = []
         decided = self._rows.evidence.decided(rules, pack(self._weights > 0))
         for rule, rows in zip([*rules.rules, Rule([], rules.default)], decided):
             if rows:
-                bounds = bounds_around(self._y[unpack(rows, len(self._y))])
-                kept.append(
-                    Rule(
-                        rule.tests, language.formula(language.as_formula(rule.outcome)[0], *bounds)
-                    )
+                is_in = unpack(rows, len(self._y))
+                outcome = for_real_rows(
+                    rule.outcome, self._y[is_in], self._weights[is_in], language
                 )
+                kept.append(Rule(rule.tests, outcome))
         rules = RuleList(kept[:-1], kept[-1].outcome)
         return Model(rules, self._rows.summed(rules, self._y, self._weights))
 

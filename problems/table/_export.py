@@ -1,4 +1,4 @@
-"""Export the rules of ``classify``, so that they read a table as the command did."""
+"""Export the rules of a command, so that they read a table as the command did."""
 
 import inspect
 from collections import Counter
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from deap_canonical.tables import RuleListClassifier
+from deap_canonical.tables._estimator import RuleListEstimator
 from deap_canonical.tables._python import program
 from problems.table_file._cells import category_key, plain
 
@@ -37,7 +37,7 @@ def as_frame(table, names):
 '''
 
 
-def export(model: RuleListClassifier, table: pd.DataFrame, path: Path, table_name: str) -> None:
+def export(model: RuleListEstimator, table: pd.DataFrame, path: Path, table_name: str) -> None:
     """As SQL or as Python, by the path's ending. ``table`` is what ``read_table`` gave."""
     if path.suffix.lower() == ".sql":
         path.write_text(f"{model.rules_.to_sql(table_name)};\n", encoding="utf-8")

@@ -70,7 +70,7 @@ def test_rules_below_arithmetic_are_edited_and_exchanged_whole():
     pset, _ = sum_of_choices()
     logic, rng = Logic(pset), random.Random(0)
     parent = "add(if_(x0, 2, if_(x1, 3, 4)), 2)"
-    mutants = {str(mutRule(parse(parent, pset), logic=logic, rng=rng)[0]) for _ in range(1000)}
+    mutants = {str(mutRule(parse(parent, pset), logic=logic, rng=rng)[0]) for _ in range(5000)}
     assert "add(if_(x0, 2, if_(x1, 3, if_(x2, 2, 4))), 2)" in mutants  # a last rule
     assert "add(if_(x0, 2, if_(x1, 3, 4)), if_(x2, 3, 2))" in mutants  # a first rule
     children = set()

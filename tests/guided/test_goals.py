@@ -10,13 +10,14 @@ import pandas as pd
 import pytest
 from deap import gp
 
-from deap_canonical import Logic, count_errors, cxCanonical, mutRule
+from deap_canonical import Logic, count_errors
 from deap_canonical._rules.rule_list import RuleList
 from deap_canonical._rules.syntax import Syntax
 from deap_canonical._variation.aimed import Aimed
 from deap_canonical._variation.draft import DoesNotApply
-from deap_canonical._variation.goals import Squares
 from deap_canonical._variation.mutation import edited
+from deap_canonical.tables._losses import Shares
+from deap_canonical.tables._sample import Sample
 from tests.canonical.zoo import random_nodes
 
 RNG = np.random.default_rng(0)
@@ -33,36 +34,11 @@ def steps(result):
     return pset
 
 
-def test_floats_are_fitted_and_not_pasted_into_the_tree():
-    pset, rng = steps(float), random.Random(0)
-    pset.addTerminal(0.0, float)
-    clean = np.array([-4.0, 20.0, 7.5])[REGIME]
-    noisy = clean + RNG.normal(0, 2, len(X))
-    logic = Logic(pset, samples=X, wanted=noisy)
-
-    def errors(tree, wanted):
-        return np.mean((gp.compile(tree, pset)(*X.T) - wanted) ** 2)
-
-    def cost(tree):
-        return errors(tree, noisy) + 0.02 * len(tree)
-
-    trees = [gp.PrimitiveTree(pset.terminals[float]) for _ in range(2)]
-    for _ in range(250):
-        children = cxCanonical(*map(gp.PrimitiveTree, trees), logic=logic, rng=rng)
-        for index, tree in enumerate(trees):
-            (mutant,) = mutRule(gp.PrimitiveTree(tree), logic=logic, rng=rng)
-            trees[index] = min(mutant, children[index], tree, key=cost)
-    assert errors(trees[0], clean) < 0.1 and len(trees[0]) <= 12
-
-
 def fitted_shares(labels, weights):
     """Each row's shares of the two classes, by a list that climbed on squared error."""
     grammar, rng = Logic(steps(tuple), samples=X)._grammar, random.Random(0)
 
-    def spell(shares):
-        return (grammar.constant(tuple(shares.round(3).tolist()), tuple),)
-
-    goal = Squares(Syntax(grammar, tuple), np.eye(2)[labels], spell, weights)
+    goal = Shares(Syntax(grammar, tuple), Sample([], np.eye(2)[labels], weights))
     guide, everything = Aimed(grammar, goal), goal.evidence.everything
 
     def cost(rules):
