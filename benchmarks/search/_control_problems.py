@@ -29,7 +29,9 @@ TASKS = {
     "MountainCar-v0": Task("x v", sim.MOUNTAIN_CAR, [(-0.6, -0.4), (0, 0)]),
     "CartPole-v1": Task("x v angle spin", sim.CART_POLE, [(-0.05, 0.05)] * 4),
     "Acrobot-v1": Task("cos1 sin1 cos2 sin2 spin1 spin2", sim.ACROBOT, [(-0.1, 0.1)] * 4),
-    "Pendulum-v1": Task("cos sin spin", sim.PENDULUM, [(-math.pi, math.pi), (-1, 1)]),
+    "Pendulum-v1": Task(
+        "cos sin spin", sim.PENDULUM, [(-math.pi, math.pi), (-1, 1)], node_price=0.15
+    ),
     LANDER: Task("x y vx vy angle spin left_leg right_leg", node_price=0.7),
 }
 _KINDS = {"not_": sim.NOT, "if_then_else": sim.IF, "and_": sim.AND, "or_": sim.OR, "lt": sim.LESS}

@@ -23,7 +23,7 @@ from .paper_crossover import exchange_rules
 from .sites import pick_counterpart, pick_site
 
 _SWAPS_TRIED = 4
-# The share of subtree swaps where results are combined in a way that no rule spells.
+# The share of subtree swaps where results are combined in a way that no rule or sum spells.
 _SWAPS, _SWAPS_WITH_THRESHOLDS = 0.9, 0.5
 
 _Pair = tuple[Subtree, Subtree]
@@ -104,7 +104,8 @@ def _disagreeing(parents: _Pair, syntax: Syntax, limits: Limits, rng: Rng) -> _P
             return _donated(parents, aimed, (limits, limits), rng)
     grammar = syntax.grammar
     guide = grammar.tool(Blind, syntax)
-    if guide.combines and rng.random() < (_SWAPS_WITH_THRESHOLDS if guide.operands else _SWAPS):
+    swaps = guide.combines and not guide.situations["sums_as_outcomes"]
+    if swaps and rng.random() < (_SWAPS_WITH_THRESHOLDS if guide.operands else _SWAPS):
         return _swapped(parents, limits, rng)
     site = pick_site(parents[0], syntax, rng)
     if not site:

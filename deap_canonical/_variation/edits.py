@@ -188,7 +188,7 @@ def tilt(draft: Draft) -> RuleList:
     return draft.with_tests(index, [*others, tilted_test(guide, test, rows, draft.rng)])
 
 
-@edit(sums_as_outcomes=80)
+@edit(sums_as_outcomes=200)
 def reweigh(draft: Draft) -> RuleList:
     """Add, drop or rescale a term of the row's outcome."""
     leaf = draft.innermost()

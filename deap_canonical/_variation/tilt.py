@@ -16,6 +16,8 @@ from .draft import DoesNotApply, Draft
 _MOST_TERMS = 3
 # Of the changes to a term that is there, the share that drop it.
 _DROPS = 0.25
+# The share of an outcome's new terms that are a product of two.
+_PRODUCTS = 0.2
 # Fewer rows than this tell too little of a term's spread, so all are used.
 _FEW_ROWS = 20
 # A new term's spread is that of the sum, times two to a power in this range.
@@ -75,7 +77,7 @@ def tilted_outcome(guide: Blind, draft: Draft) -> Subtree:
     terms, constant = sums.read(outcome)
     if rng.random() < 0.25:
         return sums.write(Sum(terms, _short(constant + _step(size, rng))))
-    terms = _changed(terms, sums, guide, is_used, size, rng)
+    terms = _changed(terms, sums, guide, is_used, size, rng, _PRODUCTS)
     terms = {term: _short(each) for term, each in terms.items()}
     if rng.random() < 0.5:  # the mean stays as it was
         mean = sum(each * _values(guide, term, is_used).mean() for term, each in terms.items())
@@ -84,7 +86,13 @@ def tilted_outcome(guide: Blind, draft: Draft) -> Subtree:
 
 
 def _changed(
-    old: dict[Subtree, float], sums: Sums, guide: Blind, is_used: Column, size: float, rng: Rng
+    old: dict[Subtree, float],
+    sums: Sums,
+    guide: Blind,
+    is_used: Column,
+    size: float,
+    rng: Rng,
+    products: float = 0,
 ) -> dict[Subtree, float]:
     """With one term added, dropped or rescaled."""
     terms = {term: each for term, each in old.items() if sums.is_term(term[0].node.ret)}
@@ -92,6 +100,8 @@ def _changed(
     others = [term for term in others if term not in terms and len(terms) < _MOST_TERMS]
     if others and rng.random() < 1 / max(len(terms), 1):
         term = pick(others, rng)
+        if products and sums.product() and rng.random() < products:
+            term = (*sums.product(), *term, *pick(others + list(terms), rng))
         terms[term] = _step(size, rng) / (float(_values(guide, term, is_used).std()) or 1)
     elif terms and rng.random() < _DROPS:
         del terms[pick(list(terms), rng)]
