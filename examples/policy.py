@@ -2,15 +2,16 @@
 
 import operator
 import random
-from statistics import mean
 
 import gymnasium
-from deap import base, creator, gp, tools
+from deap import base, creator, gp
 
-from deap_canonical import Logic, cxCanonical, eaCanonical, genRules, mutRule, rules
+from deap_canonical import Logic, cxCanonical, eaRace, genRules, mutRule, rules
 
-world = gymnasium.make("MountainCar-v0")
+# For a return of about -100, take 100 policies and 50,000 episodes.
+POLICIES, EPISODES = 30, 2000
 PUSHES = {"left": 0, "right": 2}
+world = gymnasium.make("MountainCar-v0")
 
 
 def if_then_else(condition, then, otherwise):
@@ -22,41 +23,44 @@ pset.renameArguments(ARG0="position", ARG1="velocity")
 pset.addPrimitive(if_then_else, [bool, str, str], str)
 pset.addPrimitive(operator.and_, [bool, bool], bool)
 pset.addPrimitive(operator.lt, [float, float], bool)
+# With these two, a test can compare a sum.
+pset.addPrimitive(operator.add, [float, float], float)
+pset.addPrimitive(operator.mul, [float, float], float)
 for push in PUSHES:
     pset.addTerminal(push, str)
-# The set needs no constants: the samples say in what range each input's thresholds lie.
-world.observation_space.seed(0)
-logic = Logic(pset, samples=[world.observation_space.sample() for _ in range(500)])
 
 
 def play(policy, seed):
-    (seen, _), total, is_over = world.reset(seed=seed), 0, False
+    """The return of one episode, and the states that it went through."""
+    (seen, _), total, states, is_over = world.reset(seed=seed), 0, [], False
     while not is_over:
-        seen, reward, ended, cut_short, _ = world.step(PUSHES[policy(*seen.tolist())])
+        states.append(seen.tolist())
+        seen, reward, ended, cut_short, _ = world.step(PUSHES[policy(*states[-1])])
         total, is_over = total + reward, ended or cut_short
-    return total
+    return total, states
 
 
-def mean_return(tree, seeds):
-    policy = gp.compile(tree, pset)
-    return mean(play(policy, seed) for seed in seeds)
+def trial(tree, seed):
+    """A small price for each node keeps the list short."""
+    return (play(gp.compile(tree, pset), seed)[0] - 0.02 * len(tree),)
 
 
 creator.create("Return", base.Fitness, weights=(1.0,))
 creator.create("Policy", gp.PrimitiveTree, fitness=creator.Return)
-
 toolbox = base.Toolbox()
-toolbox.register("rules", genRules, logic, min_=1, max_=2)
-toolbox.register("individual", tools.initIterate, creator.Policy, toolbox.rules)
-# A small price for each node keeps the list short.
-toolbox.register("evaluate", lambda tree: (mean_return(tree, range(5)) - 0.1 * len(tree),))
-toolbox.register("select", tools.selTournament, tournsize=7)
-toolbox.register("mate", cxCanonical, logic=logic)
-toolbox.register("mutate", mutRule, logic=logic)
+toolbox.register("evaluate", trial)
 
 random.seed(0)
-population = [toolbox.individual() for _ in range(30)]
-eaCanonical(population, toolbox, 0.5, 0.8, 30, verbose=False, logic=logic, replacement=0)
-best = tools.selBest(population, 1)[0]
-print(f"Mean return on 30 new episodes: {mean_return(best, range(100, 130)):.1f}")
-print(rules(best, logic=logic))
+population, best = [], lambda *state: random.choice(list(PUSHES))
+for share in (0.3, 0.7):
+    # The set needs no constants: thresholds come from the states that the best policy visits.
+    logic = Logic(pset, samples=[state for seed in range(10) for state in play(best, seed)[1]])
+    toolbox.register("mate", cxCanonical, logic=logic)
+    toolbox.register("mutate", mutRule, logic=logic)
+    population = population or [creator.Policy(genRules(logic, 1, 2)) for _ in range(POLICIES)]
+    options = {"max_evaluations": int(share * EPISODES), "verbose": False}
+    population, logbook = eaRace(population, toolbox, 0.5, 0.8, EPISODES, **options)
+    best = gp.compile(population[0], pset)
+
+print("Fitness on new episodes: {winner:.1f} ± {stderr:.1f}".format(**logbook[-1]))
+print(rules(population[0], logic=logic))

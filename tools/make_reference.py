@@ -76,10 +76,17 @@ def paragraphs_of(thing: Any) -> list[str]:
     return [paragraph.strip() for paragraph in text.split("\n\n") if paragraph.strip()]
 
 
+def _is_private(cls: type) -> bool:
+    """Whether it is one of ours that no module exports."""
+    is_ours = cls.__module__.startswith(("deap_canonical", "deap_mhc", "problems"))
+    modules = map(importlib.import_module, MODULES)
+    return is_ours and not any(cls.__name__ in module.__all__ for module in modules)
+
+
 def members_of(cls: type) -> Iterator[str]:
     """A list item for each public method and property with a docstring."""
     # A public base has an entry of its own.
-    private_bases = [base for base in cls.__bases__ if base.__name__.startswith("_")]
+    private_bases = [base for base in cls.__bases__ if _is_private(base)]
     for owner in [cls, *private_bases]:
         for name, member in vars(owner).items():
             is_property = isinstance(member, property | cached_property)

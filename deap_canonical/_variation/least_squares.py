@@ -15,7 +15,7 @@ _COLLINEAR = 1e-7
 # Below this share of the targets' variance, a loss is rounding.
 EXACT = 1e-13
 # In a row's mean loss: what a constant must win, and what rounding one number may lose.
-_CONSTANT_PRICE, _ROUNDING_PRICE = 3, 0.1
+_CONSTANT_PRICE, _ROUNDING_PRICE = 6, 0.1
 # Rows whose squared distance from zero is so many variances cannot show that it is not needed.
 _FAR = 10
 

@@ -33,6 +33,9 @@ class RuleListRegressor(RegressorMixin, RuleListEstimator):
     >>> trips = pd.DataFrame({"km": range(1, 61), "time": ["day", "night"] * 30})
     >>> fares = np.where(trips["time"] == "day", 3 + 2 * trips["km"], 5 + 3 * trips["km"])
     >>> print(RuleListRegressor(random_state=0).fit(trips, fares).rules_)
+    IF   time == 'day' THEN 2 * km + 3, within 0 to 127  # 30 rows, error 0
+    ELSE                    3 * km + 5, within 0 to 190  # 30 rows, error 0
+    # If they are missing, formulas take km as 31.
     """
 
     def __init__(
