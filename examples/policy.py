@@ -59,7 +59,7 @@ for share in (0.3, 0.7):
     toolbox.register("mutate", mutRule, logic=logic)
     population = population or [creator.Policy(genRules(logic, 1, 2)) for _ in range(POLICIES)]
     options = {"max_evaluations": int(share * EPISODES), "verbose": False}
-    population, logbook = eaRace(population, toolbox, 0.5, 0.8, EPISODES, **options)
+    population, logbook = eaRace(population, toolbox, 0.5, 0.8, None, **options)
     best = gp.compile(population[0], pset)
 
 print("Fitness on new episodes: {winner:.1f} ± {stderr:.1f}".format(**logbook[-1]))

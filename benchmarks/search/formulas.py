@@ -81,7 +81,8 @@ def run(seed: int, *, function: str, peer: str = "", **settings: Any) -> dict[st
         record = {"evaluations": budget, "cpu": time.process_time() - started}
         if solved := _is_solved(problem, model.predict(problem.unseen)):
             break
-    return record | {"solved": solved}
+    size = model.stats_["model_length"] if peer == "pyoperon" else model[0][0].length_
+    return record | {"solved": solved, "size": size}
 
 
 def _studies(methods: dict[str, Any], names: list[str], **options: Any) -> dict[str, Any]:
@@ -123,9 +124,10 @@ def main(peers: tuple[str, ...], **options: Any) -> None:
             _all(studies, method, f) for f in ("solved", "evaluations", "cpu")
         )
         figures = [statistics.median(evaluations), statistics.median(cpu)]
+        figures.append(statistics.median(_all(studies, method, "size")))
         figures += [sum(each) / max(sum(solved), 1) for each in (evaluations, cpu)]
         rows.append([method, f"{sum(solved)} of {len(solved)}", *(f"{x:.4g}" for x in figures)])
-    header = ["method", "solved", "median evaluations", "median CPU s"]
+    header = ["method", "solved", "median evaluations", "median CPU s", "median nodes"]
     show("All runs", Table([*header, "evaluations a solution", "CPU s a solution"], rows))
 
 

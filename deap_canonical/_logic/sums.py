@@ -7,10 +7,11 @@ import numpy as np
 
 from .grammar import Grammar
 from .parts import OPAQUE, Part, Subtree, subtrees
-from .tracing import argument
+from .tracing import Term, argument
 
 _SIGNS: dict[Any, str] = {operator.add: "+", operator.sub: "-", operator.mul: "*"}
 _SIGNS |= {np.add: "+", np.subtract: "-", np.multiply: "*"}
+_NEGATIONS = [Term(function, (argument(0),)) for function in (operator.neg, np.negative)]
 
 
 class Sum(NamedTuple):
@@ -41,6 +42,9 @@ class Sums:
     def __init__(self, grammar: Grammar, type_: type) -> None:
         self._grammar, self._type = grammar, type_
         self._signs = {part: sign for part in grammar.primitives if (sign := _sign_of(part))}
+        self._negations = {
+            p for p in grammar.primitives if p.meaning and p.meaning.term in _NEGATIONS
+        }
         giving = [part for part in self._signs if issubclass(part.node.ret, type_)]
         chaining = [p for p in giving if all(issubclass(p.node.ret, slot) for slot in p.node.args)]
         self._add = next((part for part in chaining if self._signs[part] == "+"), None)
@@ -53,8 +57,9 @@ class Sums:
         """Whether a subtree of this type can get a coefficient."""
         return bool(self._times and issubclass(type_, self._times.operand_type))
 
-    def adds(self, part: Part) -> bool:
-        return self._signs.get(part) in ("+", "-")
+    def is_linear(self, part: Part) -> bool:
+        """Whether it does only what coefficients and sums do."""
+        return self._signs.get(part) in ("+", "-") or part in self._negations
 
     def product(self) -> Subtree:
         """The primitive that multiplies any two terms, if there is one."""
@@ -74,6 +79,8 @@ class Sums:
             left, right = subtrees(each[1:]) if sign else (each, each)
             if each[0].is_number:
                 constant += factor * each[0].value
+            elif each[0] in self._negations:
+                pending.append((each[1:], -factor))
             elif sign in ("+", "-"):
                 pending += (right, factor if sign == "+" else -factor), (left, factor)
             elif sign and left[0].is_number:

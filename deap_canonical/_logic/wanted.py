@@ -1,7 +1,7 @@
 """The right outcome for each sample, and the terminal that spells it."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from numbers import Real
 from typing import Any
 
@@ -75,12 +75,8 @@ class Wanted:
                 f"wanted holds numbers for formulas to fit, but the set cannot spell {lacking}"
                 + ". If they are labels, add each as a terminal" * chooses
             )
-        if not lacking and (unproven := [p.text for p in grammar.primitives if p.reads]):
-            warnings.warn(
-                f"formulas leave out {', '.join(unproven)}, which may use state. If not, "
-                f"pass roles={{{unproven[0]!r}: 'pure'}}",
-                stacklevel=5,
-            )
+        for problem in () if lacking else _hindrances(grammar):
+            warnings.warn(problem, stacklevel=6)
         return not lacking
 
     def _number_labels(self, labels: list[Any], values: list[Any]) -> None:
@@ -117,6 +113,26 @@ class Wanted:
             f"wanted holds {label!r}, which the set cannot produce: add it as a terminal "
             f"(the set's constant outcomes are: {offered})"
         )
+
+
+def input_columns(grammar: Grammar) -> dict[str, Any]:
+    assert grammar.samples
+    return {part.text: grammar.samples.values((part,)) for part in grammar.inputs}
+
+
+def _hindrances(grammar: Grammar) -> Iterator[str]:
+    """What would keep formulas from being as good as the user expects."""
+    if unproven := [part.text for part in grammar.primitives if part.reads]:
+        yield (
+            f"formulas leave out {', '.join(unproven)}, which may use state. If not, "
+            f"pass roles={{{unproven[0]!r}: 'pure'}}"
+        )
+    for name, column in input_columns(grammar).items():
+        kind = column.dtype.kind
+        if kind == "f" and not np.isfinite(column).all():
+            yield f"formulas leave out {name}, as a sample of it is NaN or infinite: fill that in"
+        if kind == "u" or (kind == "i" and column.itemsize < 8):
+            yield f"{name} is {column.dtype}, on which formulas overflow: use astype(float)"
 
 
 def _finite(values: list[Any]) -> Column:

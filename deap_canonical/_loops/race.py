@@ -1,6 +1,7 @@
 """A generational loop for a fitness that is noisy."""
 
 import functools
+import inspect
 import math
 import random
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 from deap import algorithms, base, tools
 
 from deap_mhc._shared.logbook import Reporter
-from deap_mhc._shared.options import check_rate, check_toolbox, limit, whole
+from deap_mhc._shared.options import check_rate, check_toolbox, limit
 
 # The rounds of a race: the trials of each, and the share of the population that plays them.
 _ROUNDS = ((1, 1), (2, 0.3), (4, 0.1), (8, 0.04))
@@ -29,7 +30,7 @@ def eaRace(
     toolbox: base.Toolbox,
     cxpb: float,
     mutpb: float,
-    ngen: int,
+    ngen: int | None,
     stats: tools.Statistics | None = None,
     halloffame: tools.HallOfFame | None = None,
     verbose: bool = True,
@@ -47,8 +48,9 @@ def eaRace(
     back best first. Only the winner keeps a fitness and enters ``halloffame``, because any other
     score may be luck.
 
-    :param max_evaluations: The most trials in all, or None. A generation takes up to about 2.5
-        for each individual, and the end a twelfth of the whole.
+    :param ngen: The most generations, or None to use up ``max_evaluations``.
+    :param max_evaluations: The most trials in all, or None. It must cover a generation, which takes
+        about 2.3 for each individual, and at least 30. The end takes a twelfth of the whole.
 
     >>> class Closeness(base.Fitness):
     ...     weights = (1.0,)
@@ -69,8 +71,13 @@ def eaRace(
     """
     check_rate("cxpb", cxpb)
     check_rate("mutpb", mutpb)
-    ngen, budget = whole("ngen", ngen, 0), limit("max_evaluations", max_evaluations, 1)
+    last, budget = limit("ngen", ngen, 0), limit("max_evaluations", max_evaluations, 1)
+    if ngen is None and max_evaluations is None:
+        raise ValueError("ngen and max_evaluations cannot both be None")
     check_toolbox(toolbox, evaluate=True, mate=cxpb, mutate=mutpb)
+    _check_takes_a_seed(toolbox.evaluate)
+    if not isinstance(population, list):
+        raise TypeError(f"population must be a list, got {type(population).__name__}")
     if len(population) < 2:
         raise ValueError(f"a race needs at least 2 individuals, got {len(population)}")
     track = _Track(toolbox, population[0].fitness.weights)
@@ -82,29 +89,44 @@ def eaRace(
             f"got {budget:,}: raise it, or take a smaller population"
         )
 
-    reporter = Reporter(stats, None, verbose)
+    reporter = Reporter(stats, halloffame, verbose)
     reporter.logbook.header += ["winner", "stderr"]
-    ranked, leaders = list(population), []
-    for generation in range(ngen + 1):
+    leaders = []
+    for generation in range(last + 1):
         spent = track.trials
-        offspring = _bred(ranked, toolbox, cxpb, mutpb) if generation else ranked
-        ranked = track.ranked(offspring, rounds)
-        leaders.append(ranked[0])
-        if generation == ngen or _with_the_end(track.trials + a_race) > budget:
+        offspring = _bred(population, toolbox, cxpb, mutpb) if generation else population
+        population[:] = track.ranked(offspring, rounds)
+        leaders.append(population[0])
+        if generation == last or _with_the_end(track.trials + a_race) > budget:
             break
-        reporter.report(generation, track.trials - spent, ranked, [])
+        reporter.report(generation, track.trials - spent, population, [])
 
-    winner, mean, error = track.winner([*leaders[: -_FINALISTS - 1 : -1], *ranked[1:_ELITE]])
-    reporter.report(generation, track.trials - spent, ranked, [], winner=mean, stderr=error)
-    for each in ranked:
-        del each.fitness.values
+    winner, mean, error = track.winner([*leaders[::-1][:_FINALISTS], *population[1:_ELITE]])
     winner.fitness.values = (mean,)
+    reporter.report(
+        generation, track.trials - spent, population, [winner], winner=mean, stderr=error
+    )
+    for each in population:
+        del each.fitness.values
     # It takes the place of its equal or, if that has died out, of the last.
-    ranked.pop(next((at for at, each in enumerate(ranked) if _are_equal(each, winner)), -1))
-    population[:] = [winner, *ranked]
-    if halloffame is not None:
-        halloffame.update([winner])
+    population.pop(next((at for at, each in enumerate(population) if _are_equal(each, winner)), -1))
+    population.insert(0, winner)
     return population, reporter.logbook
+
+
+def _check_takes_a_seed(evaluate: Callable[..., Any]) -> None:
+    """An ``evaluate`` from another loop could take the seed for one of its own options."""
+    signature = inspect.signature(evaluate)
+    try:
+        *_, name = signature.bind("individual", "seed").arguments
+    except TypeError:
+        name = ""
+    is_optional = name and signature.parameters[name].default is not inspect.Parameter.empty
+    if not name or (is_optional and name != "seed"):
+        raise TypeError(
+            f"eaRace calls evaluate(individual, seed), but evaluate takes {signature}: "
+            "add `seed` as its second parameter"
+        )
 
 
 def _bred(ranked: list[Any], toolbox: base.Toolbox, cxpb: float, mutpb: float) -> list[Any]:
@@ -145,11 +167,13 @@ class _Track:
         order, totals, played = list(range(len(groups))), np.zeros(len(groups)), 0
         for trials, count in rounds:
             players, played = order[:count], played + trials
-            totals[players] += self._play([groups[at][0] for at in players], trials).sum(axis=1)
+            results = self._play([groups[at][0] for at in players], trials)
+            with np.errstate(invalid="ignore"):  # infinite scores of both signs
+                totals[players] += results.sum(axis=1)
             for at in players:
                 for individual in groups[at]:
                     individual.fitness.values = (float(totals[at] / played),)
-            merits = np.nan_to_num(totals * self._weight, nan=-math.inf)
+            merits = np.where(np.isnan(totals), -math.inf, totals * self._weight)
             order[:count] = sorted(players, key=lambda at: -merits[at])
         return [individual for at in order for individual in groups[at]]
 
@@ -163,7 +187,8 @@ class _Track:
         rounds = [(for_final // len(counts) // count, count) for count in counts]
         best = self.ranked(finalists, [each for each in rounds if each[0]])[0]
         (results,) = self._play([best], for_measuring)
-        return best, float(results.mean()), float(results.std(ddof=1) / math.sqrt(len(results)))
+        with np.errstate(invalid="ignore"):
+            return best, float(results.mean()), float(results.std(ddof=1) / math.sqrt(len(results)))
 
     def _play(self, players: list[Any], trials: int) -> Any:
         """A row of results for each player, on the same new seeds."""
@@ -202,9 +227,18 @@ def _groups(individuals: list[Any]) -> list[list[Any]]:
 
 
 def _are_equal(one: Any, other: Any) -> bool:
+    """In their genes, and in every attribute but the fitness."""
+    attributes = [getattr(each, "__dict__", {}) | {"fitness": None} for each in (one, other)]
+    return _hold_the_same(one, other) and _hold_the_same(*attributes)
+
+
+def _hold_the_same(one: Any, other: Any) -> bool:
     if isinstance(one, np.ndarray):
         return np.array_equal(one, other)
     try:
         return bool(one == other)
-    except ValueError:  # a list of arrays, such as a network's layers
-        return len(one) == len(other) and all(map(_are_equal, one, other))
+    except ValueError:  # they hold arrays, such as a network's layers
+        if isinstance(one, dict):
+            one, other = list(one.items()), list(other.items())
+        is_sequence = isinstance(one, list | tuple) and len(one) == len(other)
+        return is_sequence and all(map(_hold_the_same, one, other))

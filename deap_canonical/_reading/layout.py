@@ -8,9 +8,12 @@ from .phrases import Line
 from .spelling import Phrase
 
 _WIDTH = 96
-_WIDEST_ALIGNED, _LONG = 60, 30
+_WIDEST_ALIGNED, _WIDEST_WITH_REMARK, _LONG = 60, 76, 30
 _INDENT = " " * 5
 _DEEPEST = 8
+# Where a row may break. Each is used only if those before it are not enough.
+_SIGN = r" (?=[-+] |within )"
+_JOINTS = (r" (?=or |xor |THEN)", r" (?=and )", _SIGN, "(?<=,) ", " ")
 
 Spell = Callable[[Phrase], str]
 # A row of text, and the remark that stands beside it.
@@ -19,7 +22,7 @@ _Row = tuple[str, str]
 
 def as_text(lines: Sequence[Line], text: Spell, notes: Sequence[str]) -> str:
     rows = _rows(lines, text, "", 0)
-    width = _width([row for row, _ in rows])
+    width = _width([row for row, _ in rows], _WIDEST_WITH_REMARK)
     texts = [f"{row:{width}}  # {remark}" if remark else row for row, remark in rows]
     for note in notes:
         texts += textwrap.wrap(note, _WIDTH, initial_indent="# ", subsequent_indent="# ")
@@ -90,17 +93,18 @@ def _broken(row: str, remark: str, indent: str) -> list[_Row]:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Break before "or" if that is enough, else before "and", or a sign, or else at any space."""
     if len(text) <= width:
         return [text]
     pieces = [text]
-    for joint in (r" (?=or |xor |THEN)", r" (?=and )|(?<=,) ", r" (?=[-+] )", " "):
+    for joint in _JOINTS:
         outside_quotes = re.compile(rf"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|({joint})""")
         finer = []
         for piece in pieces:
             cuts = [
                 m.start() for m in outside_quotes.finditer(piece) if m[1] and len(piece) > width
             ]
+            if joint == _SIGN:
+                cuts = [at for at in cuts if piece.count("(", 0, at) == piece.count(")", 0, at)]
             finer += [piece[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(piece)])]
         pieces = finer
     rows = [pieces[0]]
@@ -112,5 +116,5 @@ def wrapped(text: str, width: int) -> list[str]:
     return rows
 
 
-def _width(texts: list[str]) -> int:
-    return max((len(text) for text in texts if len(text) <= _WIDEST_ALIGNED), default=0)
+def _width(texts: list[str], most: int = _WIDEST_ALIGNED) -> int:
+    return max((len(text) for text in texts if len(text) <= most), default=0)

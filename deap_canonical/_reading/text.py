@@ -53,6 +53,8 @@ class Text(Spelling[Words]):
     def operator(self, name: str, sign: str, is_numpys: bool, left: Words, right: Words) -> Words:
         if sign == "+" and right.level >= PRODUCT and right.text.startswith("-"):
             return infix(left, "-", right._replace(text=right.text[1:]))
+        if sign == "*" and left.text in ("-1", "-1.0"):
+            return Words(f"-{right.at(ATOM)}", PRODUCT)
         return infix(left, sign, right)
 
     def compare(self, relation: int, left: Words, right: Words) -> Words:

@@ -60,6 +60,8 @@ class Grower:
         if key not in self._pools:
             parts = [p for p in self._parts if issubclass(p.node.ret, type_)]
             parts = [p for p in parts if self._height(p) < math.inf]
+            if type_ is int:  # Python counts a bool as one, but a comparison is a poor action
+                parts = [p for p in parts if p.node.ret is not bool] or parts
             if kind == BRANCH:
                 parts = [p for p in parts if p.role == BRANCH and p.node.args[-1] is type_]
             elif kind == TEST:

@@ -39,7 +39,7 @@ def _labels_of(grammar: Grammar) -> Labels:
 
 
 def count_errors(tree: gp.PrimitiveTree, *, logic: Logic) -> int:
-    """The number of samples on which a tree misses the ``wanted`` outcome.
+    """The number of samples on which a tree does not give exactly the ``wanted`` outcome.
 
     It counts as ``gp.compile`` would on the samples as they were given, but much faster. Raises
     ValueError if the tree uses state or fails.

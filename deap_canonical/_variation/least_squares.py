@@ -40,11 +40,7 @@ def fit(block: Floats, weights: Floats, start: int, prices: Floats, noise: float
     block *= np.sqrt(weights)
     gram = block @ block.T
     squares = gram.diagonal().copy()
-    # A term that one row dominates, as near a pole, would fit only that row.
-    is_spread = (
-        np.maximum(block.max(axis=1), -block.min(axis=1)) ** 2 < (0.5 + 10 / count) * squares
-    )
-    is_usable = is_spread & (squares > 1e-24 * total * means**2)
+    is_usable = _are_borne_out(block, gram) & (squares > 1e-24 * total * means**2)
     scales = np.sqrt(np.where(squares > 0, squares, 1))
     gram /= scales * scales[:, None]
     floor = noise / scales[-1] ** 2 + EXACT
@@ -70,6 +66,19 @@ def fit(block: Floats, weights: Floats, start: int, prices: Floats, noise: float
     constant = _short(float(means[-1] - centres @ short), slack / total) if has_constant else 0
     kept = [(place, each) for place, each in zip(chosen.tolist(), short) if each]
     return Fit([place for place, _ in kept], [each for _, each in kept], constant, float(loss))
+
+
+def _are_borne_out(block: Floats, gram: Floats) -> Any:
+    """A term that one row dominates, as near a pole, must have a like slope on the other rows."""
+    count, squares, products = block.shape[1], gram.diagonal(), gram[-1]
+    tops = np.abs(block).argmax(axis=1)
+    peaks = block[np.arange(len(block)), tops]
+    share = peaks * count / max(count - 1, 1)  # of the sums, as the row also moves the mean
+    with np.errstate(all="ignore"):
+        ratios = (
+            (products - share * block[-1, tops]) / (squares - share * peaks) * squares / products
+        )
+    return (peaks**2 < (0.5 + 10 / count) * squares) | (np.abs(ratios - 1) < 0.5)
 
 
 def _short(number: float, allowed_square: float) -> float:

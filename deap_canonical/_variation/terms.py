@@ -11,6 +11,7 @@ from .._logic.grammar import Grammar
 from .._logic.parts import OPAQUE, Part, Subtree, subtree_end, subtrees
 from .._logic.sums import Sum, Sums
 from .._logic.thresholds import operands_of
+from .._logic.wanted import input_columns
 from .._rules.memo import Memo
 from .bank import spread_choices
 from .chance import Rng, pick
@@ -36,7 +37,7 @@ class Terms:
         room, seen = min(_MOST_BANKED, _MOST_BYTES // (8 * self._samples.count) + 1), set()
         for term in itertools.takewhile(lambda _: len(self._banked) < room, bank):
             values = self._run(term)
-            if len(values) and (key := hash(values.tobytes())) not in seen:
+            if len(values) and np.ptp(values) and (key := hash(values.tobytes())) not in seen:
                 self._banked[term] = values
                 seen.add(key)
         self.bank = list(self._banked)
@@ -77,9 +78,15 @@ class GrowingTerms(Terms):
         self._sums, self._times = sums, sums.product()
         self._functions = [part for part in grammar.primitives if part.arity and _computes(part)]
         self._functions = [
-            part for part in self._functions if not part.reads and not sums.adds(part)
+            part for part in self._functions if not part.reads and not sums.is_linear(part)
         ]
-        self._leaves = grammar.tool(operands_of)
+        # An input that is no number itself, such as a row, counts through its readers.
+        self._leaves = [
+            each
+            for each in grammar.tool(operands_of)
+            if len(each) == 1 or not sums.is_term(each[1].node.ret)
+        ]
+        self._has_floats = all(each.dtype.kind == "f" for each in input_columns(grammar).values())
         applied = [
             [(function, *itertools.chain(*operands)) for operands in self._operands(function)]
             for function in self._functions
@@ -131,7 +138,7 @@ class GrowingTerms(Terms):
 
     def _computed(self, term: Subtree) -> Column | None:
         """Most new terms are products of known ones, which need not be run again."""
-        if term[:1] != self._times:
+        if term[:1] != self._times or not self._has_floats:  # whole numbers may wrap round
             return super()._computed(term)
         first, second = map(self.values, subtrees(term[1:]))
         return first * second if len(first) and len(second) else None

@@ -39,7 +39,7 @@ def search(
         teacher = ClassTeacher(real, known, budget.rng.getrandbits(31))
         if teacher.trust:
             # Answers have little noise, so tests are cheap. Many rows would buy too many.
-            price = _TAUGHT_PRICE * (floor + teacher.loss) / real.weights.sum() ** 0.25
+            price = _TAUGHT_PRICE * (floor + teacher.losses.sum()) / real.weights.sum() ** 0.25
             sample, on_labels = teacher.lessons(), climb
             climb = _climb(Shares(syntax_on(language, sample), sample), lambda _: price, budget)
             climb.run("on the forests' answers", _STAGES, after=on_labels)

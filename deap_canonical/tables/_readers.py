@@ -27,7 +27,7 @@ def read(cells: Any, reader: Callable[..., Any], *details: Any, had_missing: boo
     if not had_missing and values.isna().any():
         warnings.warn(
             f"the column {cells.name!r} has missing values, and had none in training; "
-            "they pass only the tests `!=` and `not in`",
+            "of tests they pass only `!=` and `not in`, and any formula takes the median",
             stacklevel=2,
         )
     return values

@@ -82,10 +82,8 @@ def search(
     language: Language, real: Sample, is_linear: bool, budget: Budget
 ) -> tuple[list[RuleList], int]:
     """The front of lists, and the place of the chosen one."""
-    rows, variance = real.weights.sum(), float(real.losses(real.shares).sum()) or 1
+    rows, floor = real.weights.sum(), _FLOOR * (float(real.losses(real.shares).sum()) or 1)
     fills = _fills(language, real) if is_linear else {}
-    taught_price = _PRICE / math.sqrt(rows)
-    price = taught_price + _LUCK / max(rows, FEW_ROWS)
 
     def climbed(name: str, goal: Lines, stages: Sequence[float], after: Climb | None) -> Climb:
         climb = Climb(Fitting(goal.syntax.grammar, goal), lambda _: goal.price, budget, _PATIENCE)
@@ -95,19 +93,27 @@ def search(
         climb.run(name, stages, after)
         return climb
 
-    first = climbed(
-        "roughly", Lines(language, real, fills, price, 10 * _FLOOR * variance), _FIRST_STAGES, None
-    )
+    def price(losses: Floats, is_taught: bool = False) -> float:
+        """Where a few rows hold most of the loss, the table is worth fewer rows as evidence."""
+        tails = (
+            max(rows * float(np.square(losses / losses.sum()).sum()) / 3, 1) if losses.any() else 1
+        )
+        luck = 0 if is_taught else _LUCK * tails / max(rows, FEW_ROWS)
+        return luck + _PRICE * math.sqrt(tails / rows)
+
+    goal = Lines(language, real, fills, price(real.losses(real.shares)), 10 * floor)
+    first = climbed("roughly", goal, _FIRST_STAGES, None)
     known = partial(_results, carried_over(first.chosen(), language.grammar), language)
-    noise = _FLOOR * variance + float(real.losses(known(real.values)).sum())
     if can_teach(real) and time.monotonic() < budget.deadline:
         teacher = NumberTeacher(real, known, budget.rng.getrandbits(31))
         if teacher.trust:
+            taught_price = price(teacher.losses, is_taught=True)
             goal = Lines(
-                language, teacher.lessons(), fills, taught_price, _FLOOR * variance + teacher.loss
+                language, teacher.lessons(), fills, taught_price, floor + teacher.losses.sum()
             )
             return climbed("on the forests' answers", goal, _STAGES, first).front()
-    goal = Lines(language, real, fills, price, noise)
+    losses = real.losses(known(real.values))
+    goal = Lines(language, real, fills, price(losses + floor / rows), floor + losses.sum())
     return climbed("on the rows", goal, _STAGES[1:], first).front()
 
 
@@ -122,9 +128,11 @@ def _fills(language: Language, sample: Sample) -> dict[Column, float]:
     for column, values in zip(language.columns, sample.values):
         known = np.sort(values[~np.isnan(values)]) if column.kind == NUMBER else values[:0]
         if len(known) and known[0] < known[-1] and np.abs(known).max() < 1e100:
-            median = float(known[len(known) // 2])
-            digits = 2 - math.floor(math.log10(known[-1] - known[0]))
-            fills[column] = round(median, digits + 1) + 0.0
+            low, median, high = known[
+                [len(known) // 4, len(known) // 2, len(known) * 3 // 4]
+            ].tolist()
+            digits = 2 - math.floor(math.log10(high - low)) if low < high else 300
+            fills[column] = round(median, digits) + 0.0
             filled.append(np.nan_to_num(values, nan=median))
     if len(fills) <= _MOST_COLUMNS:
         return fills

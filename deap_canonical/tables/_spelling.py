@@ -27,8 +27,7 @@ class ColumnText(Text):
             if part.arity and part.text == FILLED
         ]
         fills = [
-            f"{self.name(x.text).text} as {self.constant(fill.value, None).text}"
-            for x, fill in terms
+            f"{self.name(x.text).text}={self.constant(fill.value, None).text}" for x, fill in terms
         ]
         return [f"If they are missing, formulas take {', '.join(dict.fromkeys(fills))}."] * bool(
             fills

@@ -44,7 +44,7 @@ def can_teach(sample: Sample) -> bool:
 class Teacher(ABC):
     """Adds to what is ``known``: a function from rows, as columns, to their targets.
 
-    ``loss`` is that of both on the real rows, where each tree answers for those that it never saw.
+    ``losses`` are those of both on the real rows, where a tree answers only for those it never saw.
     """
 
     def __init__(self, sample: Sample, known: Callable[[list[Values]], Floats], seed: int) -> None:
@@ -52,7 +52,7 @@ class Teacher(ABC):
         self._numbers = self._as_numbers(sample.values)
         self._unseen = self._learn(seed)
         self.trust = self._trust(known(sample.values))
-        self.loss = float(sample.losses(self._trusted(self._unseen, sample.values)).sum())
+        self.losses = sample.losses(self._trusted(self._unseen, sample.values))
 
     def lessons(self) -> Sample:
         """The real rows and made-up ones, with the forests' answers, and in all as much weight."""

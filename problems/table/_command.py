@@ -94,5 +94,6 @@ def _fit_and_show(
     click.echo(f"Rules for {y.name!r}, from {len(training[1]):,} rows:\n\n{model.rules_}\n")
     if path:
         export(model, X, path, table_name=file.name.partition(".")[0])
+        _tell(f"Saved the rules in {path}.")
     _tell("Fitting a decision tree to compare with.")
     click.echo(compared(model, training, held))

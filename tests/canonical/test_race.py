@@ -91,7 +91,7 @@ def test_it_never_passes_its_budget_and_uses_most_of_it(size):
             trials.append(seed)
             return noise(genes, seed)
 
-        _, logbook = race(counted, size=size, ngen=10**9, max_evaluations=budget)
+        _, logbook = race(counted, size=size, ngen=None, max_evaluations=budget)
         assert 0.9 * budget - 100 < len(trials) == sum(logbook.select("nevals")) <= budget
 
 
@@ -106,9 +106,39 @@ def test_a_pool_changes_no_result():
         (noise, {"kind": creator.TwoGoals}, "one objective, but the fitness has 2"),
         (lambda genes, seed: (1, 2), {}, "one number for a trial"),
         (noise, {"max_evaluations": 50}, r"at least \d+ for 30 individuals"),
+        (noise, {"ngen": None}, "cannot both be None"),
         (noise, {"size": 1}, "at least 2 individuals"),
     ],
 )
 def test_bad_input_is_refused(evaluate, options, message):
     with pytest.raises(ValueError, match=message):
         race(evaluate, **options)
+
+
+@pytest.mark.parametrize("evaluate", [lambda genes: (0,), lambda genes, target=5: (target,)])
+def test_an_evaluate_without_a_seed_is_refused(evaluate):
+    with pytest.raises(TypeError, match="add `seed`"):
+        race(evaluate)
+
+
+def test_an_attribute_tells_individuals_apart():
+    population, toolbox = [creator.Runner([1]) for _ in range(9)], base.Toolbox()
+    for gain, each in enumerate(population):
+        each.gains = np.array([gain, 0])
+    toolbox.register("evaluate", lambda each, seed: (each.gains[0],))
+    assert eaRace(population, toolbox, 0, 0, 2, verbose=False)[0][0].gains[0] == 8
+
+
+def test_an_interrupted_run_keeps_its_last_generation():
+    def stopping(genes, seed):
+        if sum(genes) == 6:
+            raise KeyboardInterrupt
+        return (sum(genes),)
+
+    population, toolbox = [creator.Runner([]) for _ in range(9)], base.Toolbox()
+    toolbox.register("evaluate", stopping)
+    toolbox.register("mutate", lambda genes: (creator.Runner([*genes, 1]),))
+    random.seed(0)
+    with pytest.raises(KeyboardInterrupt):
+        eaRace(population, toolbox, 0, 1, 50, verbose=False)
+    assert sum(population[0]) == 5

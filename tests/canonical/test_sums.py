@@ -15,7 +15,7 @@ from deap import gp
 
 from deap_canonical import Logic, genRules, mutRule, rules
 from deap_canonical._variation import edits
-from tests.guided.test_formulas import protected_division, typed_scalars
+from tests.guided.test_formulas import if_, protected_division, typed_scalars
 
 # The inputs' scales differ by a thousand.
 X = np.random.default_rng(0).normal([0, 5000], [1, 1000], (400, 2))
@@ -103,3 +103,14 @@ def test_sympy_keeps_a_primitive_that_it_does_not_know_unless_told():
     assert listing.to_sympy() == sympy.Piecewise((sympy.Function("div")(a, b), a < 1), (2, True))
     assert r"\frac{x_{0}}{x_{1}}" in sympy.latex(listing.to_sympy(div=operator.truediv))
     assert listing.to_frame()["condition"].tolist() == ["x0 < 1.0", "otherwise"]
+
+
+def test_whole_actions_are_terminals_and_not_comparisons():
+    pset = gp.PrimitiveSetTyped("MAIN", [float, float], int)
+    pset.addPrimitive(if_, [bool, int, int], int)
+    pset.addPrimitive(operator.lt, [float, float], bool)
+    pset.addPrimitive(operator.and_, [bool, bool], bool)
+    for action in (0, 1, 2):
+        pset.addTerminal(action, int)
+    for tree in random_trees(Logic(pset, samples=X), 60):
+        assert {type(gp.compile(tree, pset)(*row)) for row in X[:20].tolist()} == {int}, str(tree)

@@ -211,3 +211,21 @@ def test_no_single_change_betters_the_chosen_terms(seed):
     assert weights @ (rounded - y) ** 2 < 1.07 * found.loss
     for out, new in itertools.product([None, *found.chosen], [None, *range(7)]):
         assert cost({*found.chosen, new} - {out, None}) > cost(found.chosen) - 1e-8
+
+
+def test_a_true_pole_is_found_and_a_false_one_is_not_used():
+    pset = untyped((protected_division, 2), (operator.neg, 1))
+    assert str(climbed(pset, A / B, 5)[0]) == "protected_division(x0, x1)"
+    outlier = 30 * (np.abs(A / B) == np.abs(A / B).max())
+    assert (
+        fit(np.array([(A / B) ** 3, A + outlier]), np.ones(200), 0, np.full(1, 0.1), 0).chosen == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("samples", "message"),
+    [(np.where(X > 1.9, np.nan, X), "leave out x., as a sample"), (X.astype("i1"), "astype")],
+)
+def test_an_input_that_formulas_cannot_use_is_named(samples, message):
+    with pytest.warns(UserWarning, match=message):
+        Logic(untyped(), samples=samples, wanted=A)

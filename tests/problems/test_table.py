@@ -115,3 +115,17 @@ def test_mistakes_get_one_line(clean, arguments, message):
     result = classify(clean, *arguments)
     assert result.exit_code
     assert message in result.stderr
+
+
+def test_estimate_fits_numbers_and_exports_what_is_right_on_its_file(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"Km": rng.uniform(1, 40, 300), "zone": rng.choice(["a", "bb"], 300)})
+    frame.insert(0, "fare", np.where(frame["zone"] == "a", 50, 3 + 2 * frame["Km"]))
+    frame.to_csv(file := tmp_path / "trips.csv", index=False, sep=";", decimal=",")
+    options = ["--target", "fare", "--export", str(tmp_path / "fares.py")]
+    result = CliRunner().invoke(main, ["estimate", str(file), *options])
+    assert "2 * Km + 3" in result.output and re.search(r"these rules +1.000", result.output)
+    predicted = runpy.run_path(tmp_path / "fares.py")["predict"](file)
+    assert predicted == pytest.approx(frame["fare"])
+    result = CliRunner().invoke(main, ["estimate", str(file)])
+    assert result.exit_code and "'zone' holds no numbers" in result.output

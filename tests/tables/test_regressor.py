@@ -100,7 +100,7 @@ def test_far_off_and_missing_inputs_give_sane_results(model):
 def test_a_wide_table_keeps_the_columns_that_matter():
     rows = np.random.default_rng(0).normal(size=(400, 300))
     model = fit(rows, 2 * rows[:, 299] - rows[:, 150])
-    assert model.rules_.rows[0].outcome.startswith("-1 * x150 + 2 * x299,")
+    assert model.rules_.rows[0].outcome.startswith("-x150 + 2 * x299,")
 
 
 def test_constants_are_the_means_of_their_rows():
@@ -195,3 +195,11 @@ def test_bad_input_is_refused_and_changes_nothing(model, y, options, message):
     with pytest.raises(ValueError, match=message):
         other.fit(X, y)
     assert other.rules_ == model.rules_
+
+
+def test_outliers_teach_nothing_and_move_no_median():
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        assert fit(rng.normal(size=(500, 8)), rng.lognormal(0, 2, 500)).n_terms_ == 0
+    column = np.r_[np.linspace(40, 50, 200), 999_999]
+    assert "x0=45.03" in fit(column[:, None], 2 * column).rules_
