@@ -3,6 +3,7 @@
 import random
 import statistics
 import time
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from deap import base, gp
 from benchmarks._size import compare, sized
 from benchmarks.search._breeding import quick_clone, within
 from benchmarks.search._control_problems import LANDER, MOST_STEPS, TASKS, control, count_mentions
+from benchmarks.search._flight import show_best
 from benchmarks.search._show import show
 from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
 from deap_canonical import Logic, eaRace, genRules
@@ -77,7 +79,8 @@ def _is_short(tree: gp.PrimitiveTree) -> bool:
 @click.argument("tasks", nargs=-1, type=click.Choice(list(TASKS)))
 @jobs_option
 @click.option("--out", type=FOLDER, help="Keep the runs here, and resume from it.")
-def main(tasks: tuple[str, ...], **options: Any) -> None:
+@click.option("--picture", type=Path, help="Print the best lander, and draw its flights here.")
+def main(tasks: tuple[str, ...], picture: Path | None, **options: Any) -> None:
     """One recipe of rule operators for all tasks, beside subtree operators tuned to each."""
     studies = {}
     for task in tasks or TASKS:
@@ -90,6 +93,8 @@ def main(tasks: tuple[str, ...], **options: Any) -> None:
         table = grid.table(field, maximise=field == "best", baseline="subtree", average="median")
         show(f"Median {field}", table)
     show("Tests", grid.tests("best", baseline="subtree"))
+    if picture and LANDER in studies:
+        show_best(studies[LANDER], picture)
 
 
 if __name__ == "__main__":
