@@ -23,6 +23,8 @@ _TEST_PRICE = 35
 _FEW_ROWS = 12
 # How often a formula is fitted afresh, from a few of the set's functions.
 _AFRESH = 0.3
+# How often a new rule's outcome is only the old one, moved.
+_MOVED = 0.3
 
 
 class _Judged(NamedTuple):
@@ -34,7 +36,7 @@ class _Judged(NamedTuple):
 
 
 class Fitting(Aimed):
-    """Children are ``settled``. So even a fitness that is only the error breeds short trees."""
+    """Each child is ``settled``: an edit seldom pays before the rest of the list is refitted."""
 
     goal: Formulas
 
@@ -91,7 +93,7 @@ class Fitting(Aimed):
     def _outcome_for_row(self, draft: Draft) -> Subtree:
         """Often a formula that is fitted to some of the row's neighbours."""
         leaf, rng = draft.innermost(), draft.rng
-        if rng.random() < 0.3:
+        if rng.random() < _MOVED:
             return super()._outcome_for_row(draft)
         near = leaf.decided(leaf.decider)
         for _ in range(pick((1, 2, 3), rng)):

@@ -68,10 +68,8 @@ def _with_threshold(guide: Blind, test: Test) -> tuple[Comparer, Subtree, float]
 def tilted_outcome(guide: Blind, draft: Draft) -> Subtree:
     """Another sum for the rule that decides the draft's row."""
     rng, sums = draft.rng, guide.syntax.grammar.tool(Sums, guide.syntax.type_)
-    is_used, outcome = (
-        _used(guide, draft.decided(draft.decider)),
-        draft.rules.outcome(draft.decider),
-    )
+    outcome = draft.rules.outcome(draft.decider)
+    is_used = _used(guide, draft.decided(draft.decider))
     # Nothing says how large a result should be, but what the list gives now.
     size = float(np.abs(_values(guide, draft.written(), _used(guide, 0))).mean()) or 1
     terms, constant = sums.read(outcome)

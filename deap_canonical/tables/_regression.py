@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from .._logic.given import Column as Values
-from .._logic.parts import Subtree
+from .._logic.parts import Subtree, nodes_of
 from .._rules.rule_list import RuleList
 from .._variation.fitting import Fitting
 from .._variation.formulas import Formulas
@@ -45,15 +45,12 @@ class Lines(Formulas):
         noise: float,
     ) -> None:
         syntax = syntax_on(language, sample)
-        bank = [
-            syntax.grammar.subtree([p.node for p in language.term(*each)]) for each in fills.items()
-        ]
+        bank = [syntax.grammar.subtree(nodes_of(language.term(*each))) for each in fills.items()]
         super().__init__(syntax, sample.targets[:, 0], Terms(syntax.grammar, bank), sample.weights)
         self.price, self._noise = price, noise
         real_rows = sample.weights.sum()
-        self._least_rows = (
-            min(_LEAST_ROWS * math.sqrt(real_rows), _ENOUGH_ROWS) * self._count / real_rows
-        )
+        least = min(_LEAST_ROWS * math.sqrt(real_rows), _ENOUGH_ROWS)
+        self._least_rows = least * self._count / real_rows  # made-up rows count for less
 
     def judged(self, rules: RuleList, multiple: float, most: int) -> Judged:
         """Terms grow dearer until the list is small enough."""
@@ -95,9 +92,8 @@ def search(
 
     def price(losses: Floats, is_taught: bool = False) -> float:
         """Where a few rows hold most of the loss, the table is worth fewer rows as evidence."""
-        tails = (
-            max(rows * float(np.square(losses / losses.sum()).sum()) / 3, 1) if losses.any() else 1
-        )
+        kurtosis = rows * float(np.square(losses / (losses.sum() or 1)).sum())
+        tails = max(kurtosis / 3, 1)  # which is 1 for a normal distribution
         luck = 0 if is_taught else _LUCK * tails / max(rows, FEW_ROWS)
         return luck + _PRICE * math.sqrt(tails / rows)
 
@@ -107,10 +103,8 @@ def search(
     if can_teach(real) and time.monotonic() < budget.deadline:
         teacher = NumberTeacher(real, known, budget.rng.getrandbits(31))
         if teacher.trust:
-            taught_price = price(teacher.losses, is_taught=True)
-            goal = Lines(
-                language, teacher.lessons(), fills, taught_price, floor + teacher.losses.sum()
-            )
+            taught_price, noise = price(teacher.losses, True), floor + teacher.losses.sum()
+            goal = Lines(language, teacher.lessons(), fills, taught_price, noise)
             return climbed("on the forests' answers", goal, _STAGES, first).front()
     losses = real.losses(known(real.values))
     goal = Lines(language, real, fills, price(losses + floor / rows), floor + losses.sum())
@@ -128,9 +122,7 @@ def _fills(language: Language, sample: Sample) -> dict[Column, float]:
     for column, values in zip(language.columns, sample.values):
         known = np.sort(values[~np.isnan(values)]) if column.kind == NUMBER else values[:0]
         if len(known) and known[0] < known[-1] and np.abs(known).max() < 1e100:
-            low, median, high = known[
-                [len(known) // 4, len(known) // 2, len(known) * 3 // 4]
-            ].tolist()
+            low, median, high = (float(known[len(known) * part // 4]) for part in (1, 2, 3))
             digits = 2 - math.floor(math.log10(high - low)) if low < high else 300
             fills[column] = round(median, digits) + 0.0
             filled.append(np.nan_to_num(values, nan=median))
@@ -148,7 +140,8 @@ def _most_telling(columns: list[Floats], sample: Sample) -> list[int]:
     alone, adding = np.argsort(-np.abs(block[:-1] @ block[-1])).tolist(), []
     for _ in range(2 * _MOST_COLUMNS // 3):
         lengths = np.linalg.norm(block[:-1], axis=1) + 1e-6
-        adding.append(best := int((np.abs(block[:-1] @ block[-1]) / lengths).argmax()))
+        best = int((np.abs(block[:-1] @ block[-1]) / lengths).argmax())
+        adding.append(best)
         unit = block[best] / lengths[best]
         block -= np.outer(block @ unit, unit)
     return list(dict.fromkeys(adding + alone))[:_MOST_COLUMNS]
