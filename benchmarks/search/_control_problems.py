@@ -32,7 +32,7 @@ TASKS = {
     "Pendulum-v1": Task(
         "cos sin spin", sim.PENDULUM, [(-math.pi, math.pi), (-1, 1)], node_price=0.15
     ),
-    LANDER: Task("x y vx vy angle spin left_leg right_leg", node_price=0.7),
+    LANDER: Task("x y vx vy angle spin left_leg right_leg", node_price=0.5),
 }
 _KINDS = {"not_": sim.NOT, "if_then_else": sim.IF, "and_": sim.AND, "or_": sim.OR, "lt": sim.LESS}
 _KINDS |= {"add": sim.ADD, "sub": sim.SUB, "mul": sim.MUL}
@@ -107,7 +107,7 @@ class Control:
         seen, episodes = [], 0
         while len(seen) < _SAMPLES or episodes < 10:
             episodes += 1
-            seen += self.play(policy, 2**31 + episodes, MOST_STEPS // 2)[1]
+            seen += self.play(policy, 2**31 + episodes, MOST_STEPS)[1]
         return np.array(seen)
 
     def _any_value(self) -> float:

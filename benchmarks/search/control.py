@@ -14,7 +14,7 @@ from benchmarks.search._breeding import quick_clone, within
 from benchmarks.search._control_problems import LANDER, MOST_STEPS, TASKS, control, count_mentions
 from benchmarks.search._flight import show_best
 from benchmarks.search._show import show
-from benchmarks.search._tuning import FIRST_SEED, tuned_subtree
+from benchmarks.search._tuning import tuned_subtree
 from deap_canonical import Logic, eaRace, genRules
 from problems._individuals import TreeMax
 from problems.cli._options import FOLDER, jobs_option
@@ -22,17 +22,18 @@ from problems.search.trees import register_operators
 from problems.studies import Grid
 
 _POPULATION, _TEST_EPISODES = sized((100, 100), (8, 1))
+_FIRST_SEED = 9000
 _MAX_LEN, _MOST_MENTIONS = 100, 12
 # A run's budget is in episodes, but the lander's in steps.
 _EPISODES, _STEPS, _LEAST_EPISODES = sized((50_000, 5_000_000, 1000), (1000, 400_000, 100))
 # Each stage may take this share of what is left. Its samples are what the best policy has seen.
-_STAGES = (0.3, 0.7, 1, 1)
+_STAGES = (0.2, 0.4, 0.7, 1, 1, 1)
 # The subtree operators get the best of these, as cxpb and mutpb.
-_RATES = [(0.5, 0.2), (0.9, 0.9), (0.5, 0.8)]
+_RATES = [(0.5, 0.2), (0.9, 1), (0.5, 0.8)]
 
 
 def run(
-    seed: int, *, task: str, operator: str, cxpb: float = 0.5, mutpb: float = 0.8
+    seed: int, *, task: str, operator: str, cxpb: float = 0.9, mutpb: float = 1
 ) -> dict[str, Any]:
     """``best`` is the winner's mean return in gymnasium, on episodes that are this seed's alone."""
     problem, toolbox, price = control(task), base.Toolbox(), TASKS[task].node_price
@@ -87,7 +88,7 @@ def main(tasks: tuple[str, ...], picture: Path | None, **options: Any) -> None:
         runs, tuning_runs = (10, 1) if task == LANDER else (20, 3)
         subtree = tuned_subtree(run, {"task": task}, tuning_runs, options, _RATES)
         configurations = {"rules": {"task": task, "operator": "rules"}, "subtree": subtree}
-        studies[task] = compare(run, configurations, runs=runs, seed=FIRST_SEED, **options)
+        studies[task] = compare(run, configurations, runs=runs, seed=_FIRST_SEED, **options)
     grid = Grid(studies)
     for field in ("best", "mentions", "cpu", "evaluations", "steps"):
         table = grid.table(field, maximise=field == "best", baseline="subtree", average="median")

@@ -57,7 +57,7 @@ def _gplearn(seed: int, evaluations: int) -> Any:
 
 # With each, the budgets that it is tried with. Operon is compiled, so it gets more.
 _PEERS = {
-    "pyoperon": (_operon, (2500, 10_000, 40_000, 160_000, 640_000)),
+    "pyoperon": (_operon, (2500, 10_000, 40_000, 160_000)),
     "gplearn": (_gplearn, (1000, 3000, 10_000)),
 }
 

@@ -14,7 +14,7 @@ from deap_mhc._shared.logbook import Reporter
 from deap_mhc._shared.options import check_rate, check_toolbox, limit
 
 # The rounds of a race: the trials of each, and the share of the population that plays them.
-_ROUNDS = ((1, 1), (2, 0.3), (4, 0.1), (8, 0.04))
+_ROUNDS = ((1, 1), (1, 0.4), (2, 0.15), (4, 0.06), (6, 0.03))
 _ELITE, _TOURNAMENT = 3, 7
 # The leaders of the last generations meet in a final, which gets this share of all trials.
 _FINALISTS, _FINAL_SHARE = 16, 0.06
@@ -50,7 +50,7 @@ def eaRace(
 
     :param ngen: The most generations, or None to use up ``max_evaluations``.
     :param max_evaluations: The most trials in all, or None. It must cover a generation, which takes
-        about 2.3 for each individual, and at least 30. The end takes a twelfth of the whole.
+        about two for each individual, and at least 28. The end takes a twelfth of the whole.
 
     >>> class Closeness(base.Fitness):
     ...     weights = (1.0,)

@@ -21,7 +21,7 @@ from .scale import Scale
 
 # More samples would guide no better, and every new test is run on all that are kept.
 _MOST_SAMPLES = 2048
-_NEW_RULE_SIZES, _NEW_RULE_SIZES_WITH_THRESHOLDS = (1, 2, 2, 3), (1, 1, 2, 2, 2)
+_NEW_RULE_SIZES, _NEW_RULE_SIZES_WITH_THRESHOLDS = (1, 2, 2, 3), (1, 1, 1, 2)
 # The shares of new tests that are grown freely, and that compare an expression with a threshold.
 _GROWN, _ON_EXPRESSIONS = 0.05, 0.1
 # An input with more levels than this is a quantity: it is not tested for equality.

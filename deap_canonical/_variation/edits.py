@@ -53,7 +53,7 @@ def edits_for(_: Grammar, guide: Guide) -> list[Edit]:
 # New rules
 
 
-@edit(rules=5, thresholds=7, goal=8)
+@edit(rules=5, thresholds=7, sums_in_tests=16, goal=8)
 def add(draft: Draft) -> RuleList:
     """Give the row another outcome, by a rule of new tests."""
     return draft.with_new_rule([], draft.place())

@@ -13,7 +13,7 @@ from .blind import Blind
 from .chance import Rng, pick
 from .draft import DoesNotApply, Draft
 
-_MOST_TERMS = 3
+_MOST_TERMS = 4
 # Of the changes to a term that is there, the share that drop it.
 _DROPS = 0.25
 # The share of an outcome's new terms that are a product of two.
