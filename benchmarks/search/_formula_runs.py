@@ -86,6 +86,7 @@ def evolve(
             ]
     cpu = time.process_time() - started
     return {
+        "best": best.fitness.values[0],
         "solved": solved,
         "evaluations": evaluations,
         "cpu": cpu,

@@ -82,7 +82,7 @@ def run(seed: int, *, function: str, peer: str = "", **settings: Any) -> dict[st
         if solved := _is_solved(problem, model.predict(problem.unseen)):
             break
     size = model.stats_["model_length"] if peer == "pyoperon" else model[0][0].length_
-    return record | {"solved": solved, "size": size}
+    return record | {"best": model.score(problem.X, problem.y), "solved": solved, "size": size}
 
 
 def _studies(methods: dict[str, Any], names: list[str], **options: Any) -> dict[str, Any]:

@@ -20,13 +20,15 @@ _RUNS, _BUDGET = 30, sized(4000, 30)
 _KINDS = {"all terms in the bank": 0, "a third outside": 1 / 3}
 _METHODS = {
     "rules": RECIPE,
-    "rules, error alone": RECIPE | {"node_price": 0},
+    "rules, error alone": RECIPE | {"node_price": 0, "budget": _BUDGET // 4},
     "subtree": SUBTREE_SETTINGS[2],
 }
 _RIGHT_ROWS, _MOST_GROWTH = 0.95, 1.2
 
 
-def run(seed: int, *, larger_share: float, **settings: Any) -> dict[str, Any]:
+def run(
+    seed: int, *, larger_share: float, budget: int = _BUDGET, **settings: Any
+) -> dict[str, Any]:
     """A tree is ``close`` if it is within the noise's sd of the truth on 95% of the unseen rows.
 
     It has ``solved`` the problem if it is also at most a fifth larger than the true one.
@@ -40,7 +42,7 @@ def run(seed: int, *, larger_share: float, **settings: Any) -> dict[str, Any]:
         return closes[-1] and size <= _MOST_GROWTH * true_size
 
     random.seed(seed)
-    record = evolve(problem, pset, is_solved, _BUDGET, settings)
+    record = evolve(problem, pset, is_solved, budget, settings)
     return record | {"close": int(closes[-1]), "growth": record["size"] / true_size}
 
 

@@ -29,7 +29,7 @@ class RuleListRegressor(RegressorMixin, RuleListEstimator):
     After ``fit``, ``rules_`` is the model as text, and ``n_terms_`` counts its mentions of columns.
     ``tree_`` is the same model as a DEAP tree of the set ``pset_``.
 
-    >>> import pandas as pd
+    >>> import numpy as np, pandas as pd
     >>> trips = pd.DataFrame({"km": range(1, 61), "time": ["day", "night"] * 30})
     >>> fares = np.where(trips["time"] == "day", 3 + 2 * trips["km"], 5 + 3 * trips["km"])
     >>> print(RuleListRegressor(random_state=0).fit(trips, fares).rules_)
