@@ -24,7 +24,7 @@ from .aimed import Aimed
 from .blind import Blind
 from .chance import draw_row, pick
 from .draft import DoesNotApply, Draft, Guide
-from .grower import ANY, DEPTHS, Grower
+from .grower import ANY, DEPTHS, Grower, suits
 from .tilt import tilted_outcome, tilted_test
 
 Edit = Callable[[Draft], RuleList]
@@ -217,7 +217,7 @@ def hoist(draft: Draft) -> RuleList:
     """Cut a subtree down to a part of it."""
 
     def new(old: Subtree, _: Grower) -> Subtree:
-        places = [at for at in range(1, len(old)) if issubclass(old[at].node.ret, old[0].node.ret)]
+        places = [at for at in range(1, len(old)) if suits(old[at], old[0].node.ret)]
         start = pick(places or [0], draft.rng)
         return old[start : subtree_end(old, start)]
 

@@ -24,6 +24,11 @@ DEPTHS = (0, 0, 1, 1, 2)
 _DRAWS = (2, 4, 8, 16, 32)
 
 
+def suits(part: Part, type_: type) -> bool:
+    """Python counts a bool as an int, but a comparison is a poor choice of action."""
+    return issubclass(part.node.ret, type_) and (part.node.ret, type_) != (bool, int)
+
+
 class Grower:
     """Unlike ``gp.generate``, it takes an rng and copes with types that lack terminals."""
 
@@ -60,8 +65,7 @@ class Grower:
         if key not in self._pools:
             parts = [p for p in self._parts if issubclass(p.node.ret, type_)]
             parts = [p for p in parts if self._height(p) < math.inf]
-            if type_ is int:  # Python counts a bool as one, but a comparison is a poor action
-                parts = [p for p in parts if p.node.ret is not bool] or parts
+            parts = [p for p in parts if suits(p, type_)] or parts
             if kind == BRANCH:
                 parts = [p for p in parts if p.role == BRANCH and p.node.args[-1] is type_]
             elif kind == TEST:
@@ -98,7 +102,7 @@ class Grower:
             self._sockets[type_] = [
                 (part, index)
                 for part in self._parts
-                if part.arity and issubclass(part.node.ret, type_) and self._height(part) < math.inf
+                if part.arity and suits(part, type_) and self._height(part) < math.inf
                 for index, slot in enumerate(part.node.args)
                 if issubclass(type_, slot)
             ]
@@ -114,7 +118,7 @@ class Grower:
         """Any part that takes the same operands and can stand for it, perhaps the same one."""
         key = part.node.ret, *getattr(part.node, "args", ())
         if key not in self._likes:
-            fitting = [p for p in self._parts if issubclass(p.node.ret, part.node.ret)]
+            fitting = [p for p in self._parts if suits(p, part.node.ret)]
             self._likes[key] = [p for p in fitting if tuple(getattr(p.node, "args", ())) == key[1:]]
         return self._drawn(pick(self._likes[key] or [part], rng))
 

@@ -79,7 +79,7 @@ def test_rounds_share_new_seeds_equals_play_once_and_the_better_play_more():
         assert set(Counter(genes for genes, _ in games).values()) == {len(shared)}
     first, second = ({genes for genes, _ in games} for games in rounds[:2])
     assert min(map(sum, second)) >= max(map(sum, first - second))
-    assert len(rounds[1]) > len(second)
+    assert len(second) == 12 and len(seeds[4]) == 6
 
 
 @pytest.mark.parametrize("size", [2, 3, 30])

@@ -334,7 +334,7 @@ def test_only_exact_names_make_a_constant(name, value, size):
 def test_arithmetic_gets_one_message_and_a_branch_makes_it_logic():
     primitives, messages = [(operator.add, 2), (max, 2)], set()
     for boolean in (None, True, False):
-        with pytest.raises(ValueError, match=r"no logic.*cxMHC") as caught:
+        with pytest.raises(ValueError, match=r"no logic.*wanted=y") as caught:
             Logic(untyped(2, primitives), boolean=boolean)
         messages.add(str(caught.value))
     assert len(messages) == 1

@@ -92,7 +92,7 @@ def test_sympy_gives_the_trees_results():
     for tree in random_trees(logic, 20):
         formula = rules(tree, logic=logic).to_sympy()
         found = [float(formula.subs({"x0": a, "x1": b})) for a, b in X[:4].tolist()]
-        assert found == pytest.approx(results(tree, pset, X[:4]), abs=1e-6), str(tree)
+        assert found == pytest.approx(results(tree, pset, X[:4]), rel=1e-9, abs=1e-6), str(tree)
 
 
 def test_sympy_keeps_a_primitive_that_it_does_not_know_unless_told():

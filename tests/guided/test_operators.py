@@ -13,7 +13,7 @@ from deap_canonical import Logic, count_errors, cxCanonical, mutRule
 from deap_canonical._rules import memo
 from deap_canonical._rules.syntax import syntax_of
 from deap_canonical._variation import bank
-from deap_canonical._variation.aimed import aimed_guide
+from deap_canonical._variation.guides import aimed_guide
 from problems._individuals import TreeMin
 from tests.guided import sets
 

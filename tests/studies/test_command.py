@@ -51,7 +51,7 @@ def test_tables_and_curves_are_saved_in_the_format_of_their_names(tmp_path):
 
 def test_every_problem_takes_the_study_options():
     for name, command in cli.main.commands.items():
-        if name == "classify":  # one fit, not a study
+        if name in ("classify", "estimate"):  # one fit, not a study
             continue
         options = {option.name for option in command.params}
         assert {"seed", "jobs", "out", "scheduler", "timeout", "trust_stored"} <= options
