@@ -35,7 +35,7 @@ class RuleListRegressor(RegressorMixin, RuleListEstimator):
     >>> print(RuleListRegressor(random_state=0).fit(trips, fares).rules_)
     IF   time == 'day' THEN 2 * km + 3, within 0 to 127  # 30 rows, error 0
     ELSE                    3 * km + 5, within 0 to 190  # 30 rows, error 0
-    # If they are missing, formulas take km as 31.
+    # If they are missing, formulas take km=31.
     """
 
     def __init__(
