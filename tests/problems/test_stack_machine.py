@@ -64,7 +64,7 @@ def programs(machine, count):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_any_sequence_runs_as_it_does_step_by_step():
     # Without sines, which would magnify a last-digit difference between two libraries.
-    machine = Machine(["x", "y"], operations={*ARITHMETIC, *STACK} - {"SIN", "COS"})
+    machine = Machine(["x", "y"], operations=sorted({*ARITHMETIC, *STACK} - {"SIN", "COS"}))
     cases = [[0.0, 1.0], [-2.5, 0.0], [0.3, 0.7]]
     for program in programs(machine, 400):
         expected = [step_by_step(program, dict(zip("xy", case))) for case in cases]
