@@ -9,8 +9,8 @@ from .grammar import Grammar
 from .parts import OPAQUE, Part, Subtree, subtrees
 from .tracing import Term, argument
 
-_SIGNS: dict[Any, str] = {operator.add: "+", operator.sub: "-", operator.mul: "*"}
-_SIGNS |= {np.add: "+", np.subtract: "-", np.multiply: "*"}
+ARITHMETIC_SIGNS: dict[Any, str] = {operator.add: "+", operator.sub: "-", operator.mul: "*"}
+ARITHMETIC_SIGNS |= {np.add: "+", np.subtract: "-", np.multiply: "*"}
 _NEGATIONS = [Term(function, (argument(0),)) for function in (operator.neg, np.negative)]
 
 
@@ -142,4 +142,4 @@ def _sign_of(part: Part) -> str | None:
     term = part.meaning.term if part.meaning and part.role == OPAQUE else None
     if not term or part.reads or part.arity != 2 or term.operands != (argument(0), argument(1)):
         return None
-    return _SIGNS.get(term.head)
+    return ARITHMETIC_SIGNS.get(term.head)

@@ -75,9 +75,11 @@ class Wanted:
                 f"wanted holds numbers for formulas to fit, but the set cannot spell {lacking}"
                 + ". If they are labels, add each as a terminal" * chooses
             )
-        for problem in () if lacking else _hindrances(grammar):
+        if lacking:
+            return False
+        for problem in _hindrances(grammar):
             warnings.warn(problem, stacklevel=6)
-        return not lacking
+        return True
 
     def _number_labels(self, labels: list[Any], values: list[Any]) -> None:
         if len(labels) > MOST_OUTCOMES:

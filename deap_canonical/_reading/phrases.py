@@ -10,6 +10,7 @@ from .._logic.comparisons import ALWAYS, EQUAL, RELATION_OF, SIGNS, UNORDERED
 from .._logic.gates import AND, GATES, IF, NOT, OR
 from .._logic.grammar import Grammar
 from .._logic.parts import BRANCH, TRUTH_ARMS, Part, Subtree, literal_value, unfold
+from .._logic.sums import ARITHMETIC_SIGNS
 from .._logic.thresholds import comparison_of
 from .._logic.tracing import argument
 from .._minimize.intervals import LacksNan
@@ -19,8 +20,7 @@ from .ranges import Compared, merged
 from .spelling import Phrase
 
 _SIGNS: dict[Any, str] = {function: SIGNS[relation] for function, relation in RELATION_OF.items()}
-_SIGNS |= {operator.add: "+", operator.sub: "-", operator.mul: "*", operator.truediv: "/"}
-_SIGNS |= {np.add: "+", np.subtract: "-", np.multiply: "*", np.divide: "/"}
+_SIGNS |= ARITHMETIC_SIGNS | {operator.truediv: "/", np.divide: "/"}
 
 
 class Line(NamedTuple):

@@ -47,9 +47,6 @@ class Goal(ABC, Generic[Loss]):
         """A row, as likely as its loss is large. Any row if none has a loss."""
 
     @abstractmethod
-    def total(self, loss: Loss) -> float: ...
-
-    @abstractmethod
     def spread(self, loss: Loss) -> float:
         """About how much of a total loss chance could explain."""
 
@@ -125,9 +122,6 @@ class Labels(Goal[int]):
     def draw_row(self, loss: int, within: int, rng: Rng) -> int:
         return draw_row(loss & within or within, rng)
 
-    def total(self, loss: int) -> float:
-        return loss.bit_count()
-
     def spread(self, loss: int) -> float:
         return math.sqrt(loss.bit_count())
 
@@ -182,9 +176,6 @@ class Squares(Goal[Floats]):
         if not sums[-1]:
             return draw_row(within, rng)
         return int(sums.searchsorted((1 - rng.random()) * sums[-1]))
-
-    def total(self, loss: Floats) -> float:
-        return float(loss.sum())
 
     def spread(self, loss: Floats) -> float:
         return math.sqrt(loss @ loss)

@@ -90,7 +90,7 @@ def _short(number: float, allowed_square: float) -> float:
 
 @helper
 def _sweep(gram: Any, is_chosen: Any, term: int) -> None:
-    """Take a term in, or out again (Goodnight, 1979).
+    """Take a term in, or out again.
 
     The last column then has the chosen terms' coefficients, and in its corner the loss.
     """

@@ -76,9 +76,10 @@ class GrowingTerms(Terms):
 
     def __init__(self, grammar: Grammar, sums: Sums) -> None:
         self._sums, self._times = sums, sums.product()
-        self._functions = [part for part in grammar.primitives if part.arity and _computes(part)]
         self._functions = [
-            part for part in self._functions if not part.reads and not sums.is_linear(part)
+            part
+            for part in grammar.primitives
+            if part.arity and _computes(part) and not part.reads and not sums.is_linear(part)
         ]
         # An input that is no number itself, such as a row, counts through its readers.
         self._leaves = [

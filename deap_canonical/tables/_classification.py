@@ -14,7 +14,7 @@ from .._variation.goals import Floats
 from ._climb import Budget, Climb, Price, syntax_on
 from ._language import Language
 from ._losses import Errors, LogLoss, Shares
-from ._model import Rows, carried_over
+from ._model import carried_over, rows_of
 from ._sample import Sample
 from ._teacher import FEW_ROWS, ClassTeacher, can_teach
 
@@ -71,6 +71,5 @@ def _evidence(real: Sample) -> Price:
 
 
 def _shares_by(rules: RuleList, language: Language, values: list[Values]) -> Floats:
-    rows = Rows(language, len(values[0]), dict(zip(language.columns, values)).__getitem__)
     shares = np.array([outcome[0].value for outcome in rules.outcomes()])
-    return (shares / shares.sum(axis=1, keepdims=True))[rows.deciders(rules)]
+    return (shares / shares.sum(axis=1, keepdims=True))[rows_of(language, values).deciders(rules)]

@@ -110,6 +110,11 @@ class Rows(Inputs):
         return sums.astype(float).reshape(-1, classes)
 
 
+def rows_of(language: Language, values: list[Values]) -> Rows:
+    """Rows that are already read, as a sample's are: an array for each of the columns."""
+    return Rows(language, len(values[0]), dict(zip(language.columns, values)).__getitem__)
+
+
 def carried_over(rules: RuleList, grammar: Grammar) -> RuleList:
     """The same flat list, in single parts of this grammar of its set."""
 

@@ -17,7 +17,7 @@ from .._variation.terms import Terms
 from ._climb import Budget, Climb, Judged, syntax_on
 from ._columns import NUMBER, Column
 from ._language import Language
-from ._model import Rows, carried_over
+from ._model import carried_over, rows_of
 from ._sample import Sample
 from ._teacher import FEW_ROWS, NumberTeacher, can_teach
 
@@ -112,8 +112,7 @@ def search(
 
 
 def _results(rules: RuleList, language: Language, values: list[Values]) -> Floats:
-    rows = Rows(language, len(values[0]), dict(zip(language.columns, values)).__getitem__)
-    return rows.results(rules)[:, None]
+    return rows_of(language, values).results(rules)[:, None]
 
 
 def _fills(language: Language, sample: Sample) -> dict[Column, float]:

@@ -29,9 +29,9 @@ class ColumnText(Text):
         fills = [
             f"{self.name(x.text).text}={self.constant(fill.value, None).text}" for x, fill in terms
         ]
-        return [f"If they are missing, formulas take {', '.join(dict.fromkeys(fills))}."] * bool(
-            fills
-        )
+        if not fills:
+            return []
+        return [f"If they are missing, formulas take {', '.join(dict.fromkeys(fills))}."]
 
     def own_name(self, name: str) -> str:
         return str(self._columns[name].name)

@@ -24,7 +24,7 @@ from ._inputs import (
     read_weights,
 )
 from ._language import Label, Language, size_of
-from ._model import ClassModel, Model, Rows, carried_over
+from ._model import ClassModel, Model, Rows, carried_over, rows_of
 from ._sample import draw_sample
 
 
@@ -39,8 +39,7 @@ class Training:
         self.by_name = has_names(X) and can_go_by_name(table.columns)
         self.language = Language(self.columns, labels)
         self.sample, self._chances = draw_sample(table, self.columns, y, weights)
-        sampled = dict(zip(self.columns, self.sample.values))
-        self._sampled = Rows(self.language, len(self.sample.weights), sampled.__getitem__)
+        self._sampled = rows_of(self.language, self.sample.values)
         self._rows = Rows(self.language, len(table), partial(Column.values, table=table))
 
 
@@ -87,13 +86,14 @@ class ClassTraining(Training):
 
         A rule without rows goes. Rules may merge if their labels, or else their shares, are equal.
         """
-        language, length = self.language, None
+        language, before = self.language, None
         rules = rounded(carried_over(rules, language.grammar), self._sampled)
         while True:
             model = self._counted(rules)
-            if length == (length := (size_of(rules), len(rules.rules))):
+            length = size_of(rules), len(rules.rules)
+            if length == before:
                 return model
-            kept = []
+            before, kept = length, []
             for rule, label, rows in zip([*rules.rules, Rule([], ())], model.labels, model.rows):
                 if rows.any():
                     shares = language.grammar.constant(tuple((rows / rows.sum()).tolist()), Label)

@@ -42,7 +42,7 @@ def fitted_shares(labels, weights):
     guide, everything = Aimed(grammar, goal), goal.evidence.everything
 
     def cost(rules):
-        return goal.total(goal.losses_from(rules)[0]) + 5 * len([*rules.tests()])
+        return goal.losses_from(rules)[0].sum() + 5 * len([*rules.tests()])
 
     rules = RuleList([], goal.best_outcome(everything))
     for _ in range(400):
